@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(throng VERSION 0.1.0 LANGUAGES CXX)
+
+option(THRONG_SERVER "Build the server and throng-client" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_WERROR "Treat warnings as errors" OFF)
+set(THRONG_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  find_program(CCACHE ccache)
+  if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  endif()
+endif()
+
+if(NOT MSVC)
+  # Fused multiply-adds would make results depend on the processor.
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
+                      -fno-math-errno $<$<CONFIG:Release>:-O2>
+                      $<$<BOOL:${THRONG_WERROR}>:-Werror>)
+endif()
+if(THRONG_SANITIZE)
+  # GCC's flow warnings are mostly false in instrumented code.
+  add_compile_options(-fsanitize=${THRONG_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -Wno-error)
+  add_link_options(-fsanitize=${THRONG_SANITIZE})
+endif()
+
+add_subdirectory(proto)
+add_subdirectory(server)
+if(EXISTS ${PROJECT_SOURCE_DIR}/client_example/CMakeLists.txt)
+  add_subdirectory(client_example)
+endif()
+if(THRONG_SERVER AND THRONG_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

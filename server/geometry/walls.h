@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "geometry/outline.h"
+
+namespace throng {
+
+class FaceGrid;
+
+// No coordinate of a level is further than this from the origin. A float there is good to 0.0005.
+constexpr float kMaxCoordinate = 8192;
+// Nor is a level wider or taller than this.
+constexpr float kMaxLevelSide = 4096;
+
+// Everything that stops a body: a level's bounds and outlines, and the blockers now in place.
+// Copies share the level's part. Queries may run on several threads at once.
+class Walls {
+ public:
+  // A point inside an odd number of the closed outlines is solid.
+  Walls(Rect bounds, std::span<const Outline> outlines);
+
+  // Replaces the closed doors and other blockers. Each is solid by itself, whatever it overlaps.
+  void set_blockers(std::span<const Outline> blockers);
+
+  Rect bounds() const { return bounds_; }
+  std::span<const Outline> blockers() const { return blockers_; }
+
+  // Inside a wall or a blocker, or outside the bounds.
+  bool is_solid(Vec2 point) const;
+
+  // The distance to the nearest face, or `limit` if that is less.
+  float clearance(Vec2 point, float limit) const;
+
+  // The share of the way, from 0 to 1, that a circle goes before it meets a face. A radius of 0
+  // makes it a ray. A circle that starts against a face may move along it or away.
+  float sweep(Vec2 from, Vec2 to, float radius) const;
+  bool is_clear(Vec2 from, Vec2 to, float radius) const { return sweep(from, to, radius) >= 1; }
+
+  // Where a circle ends when it tries to move by `step`, sliding along what it meets.
+  Vec2 slide(Vec2 from, Vec2 step, float radius) const;
+
+  // Moves a circle whose centre is on open ground out of the faces that it overlaps, as far as
+  // there is room. Its centre crosses no face.
+  Vec2 push_out(Vec2 centre, float radius) const;
+
+  // Calls visit(const Face&) for every face that touches the box, and perhaps for others, and
+  // perhaps twice. Defined in geometry/face_grid.h.
+  template <class Visit>
+  void for_each_face(Rect box, Visit&& visit) const;
+
+ private:
+  template <class Visit>
+  void for_each_face_along(Vec2 from, Vec2 to, float radius, Visit&& visit) const;
+
+  Rect bounds_;
+  std::shared_ptr<const FaceGrid> level_faces_;
+  std::shared_ptr<const FaceGrid> blocker_faces_;  // Null when there is no blocker.
+  std::vector<Outline> blockers_;
+};
+
+}  // namespace throng

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace throng {
+
+// The threads that simulate. Several rooms may use one Workers at the same time.
+class Workers {
+ public:
+  explicit Workers(int threads);
+  ~Workers();
+
+  // Calls body(begin, end) for each piece of [0, count) that starts at a multiple of `grain`. The
+  // pieces do not depend on the number of threads, and a single piece runs on the caller's.
+  template <class Body>
+  void parallel_for(size_t count, size_t grain, const Body& body) const {
+    run(count, grain, &body, [](const void* context, size_t begin, size_t end) {
+      (*static_cast<const Body*>(context))(begin, end);
+    });
+  }
+
+ private:
+  using Call = void (*)(const void* context, size_t begin, size_t end);
+  void run(size_t count, size_t grain, const void* context, Call call) const;
+
+  struct Pool;
+  std::unique_ptr<Pool> pool_;  // Null with one thread.
+};
+
+}  // namespace throng
