@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ai/kind.h"
+#include "ai/mind.h"
 
 // The game as a world file describes it. Durations are in seconds, and angles in radians.
 namespace throng {
@@ -60,6 +61,7 @@ struct Batch {
   uint32_t count = 0;  // 0 at marks: one at each.
   Place place;
   float rate = 0;  // Enemies a second. 0: all at once.
+  Briefing briefing;
 };
 
 struct Wave {
