@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "level/level.h"
+
+namespace throng {
+
+// One entry of a world file's `walls` key, in which each value is a string or a list of strings:
+//   walls = { layer = "Rocks", property = ["blocks", "kind=stone"], name = "wall", class = "Crate"
+//   }
+struct WallRule {
+  enum By : uint8_t { kLayer, kProperty, kName, kClass };
+  By by = kLayer;
+  std::string text;
+};
+
+struct LevelOptions {
+  std::vector<WallRule> walls;  // What matches any of them is solid. Empty: the usual conventions.
+  std::string ldtk_level;       // The world file's `ldtk_level`. Empty: the project's first.
+};
+
+struct LoadedLevel {
+  Level level;
+  std::vector<std::string> notes;     // For the log: which rule matched how many shapes.
+  std::vector<std::string> warnings;  // For the log.
+};
+
+// Reads a Tiled, LDtk or Moving AI file, told apart by content. Throws std::runtime_error with one
+// line that gives the file and the cause.
+LoadedLevel load_level(const std::filesystem::path& file, const LevelOptions& options = {});
+
+// The same for a level that refers to no other file. `name` stands for the file in messages.
+LoadedLevel load_level_text(std::string_view text, const std::string& name,
+                            const LevelOptions& options = {});
+
+}  // namespace throng
