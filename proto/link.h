@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+// The seam between the server's sockets, which know nothing of the game, and its rooms, which know
+// nothing of sockets.
+namespace throng {
+
+namespace v1 {
+class ClientMessage;
+class ServerMessage;
+enum GoodbyeReason : int;
+}  // namespace v1
+
+// One client's connection. Any thread may call any function at any time, and none blocks or calls
+// the handler. Messages leave in the order queued. Once the link is closing, calls do nothing.
+class Link {
+ public:
+  virtual ~Link() = default;
+
+  // Queues a message that must arrive. A client that lets too many pile up is told TOO_SLOW.
+  // The message must be within kMaxServerFrameBytes.
+  virtual void send(const v1::ServerMessage& message) = 0;
+  // The same for a serialized ServerMessage with no prefix, which many links can share.
+  virtual void send_serialized(std::string_view message) = 0;
+
+  // Whether the last snapshot has left for the client. If not, skip this one without encoding it.
+  virtual bool ready_for_snapshot() const = 0;
+  // Queues a serialized ServerMessage. It is never dropped, so it can be the base of a delta.
+  virtual void send_snapshot(std::string_view message) = 0;
+
+  // Sends what is queued, then a Goodbye, and closes. The handler gets no further message.
+  virtual void say_goodbye(v1::GoodbyeReason reason, std::string_view detail) = 0;
+
+  // Gives a director's limits: larger frames, a longer queue and no rate limit. Call this and
+  // set_rate_limited while handling Hello, since the next frame may be judged straight after.
+  virtual void trust() = 0;
+  virtual void set_rate_limited(bool limited) = 0;
+
+  // Bracket the time that a message of this size waits for its reply. While any reply is owed,
+  // silence is not counted. While many are (8 MiB, each counted 256 bytes larger), the socket is
+  // not read, so a client cannot send faster than its room works.
+  virtual void owe_reply(size_t message_bytes) = 0;
+  virtual void settle_reply(size_t message_bytes) = 0;
+
+  // The client's address and port, for logs.
+  virtual const std::string& peer() const = 0;
+};
+
+// Receives from one link. Every call, and the destructor, runs on the one thread that serves all
+// sockets, so it must be quick.
+class LinkHandler {
+ public:
+  virtual ~LinkHandler() = default;
+
+  // The first message is a Hello, no other is, and each has a known body: the link has dealt with
+  // the rest, and with sizes, rates and timeouts. It checks no field. `message` may be moved from.
+  virtual void on_message(v1::ClientMessage& message, size_t message_bytes) = 0;
+
+  // The last call, made as soon as either side begins to close. The reason is that of the Goodbye,
+  // or GOODBYE_REASON_UNSPECIFIED if the client hung up.
+  virtual void on_close(v1::GoodbyeReason reason) = 0;
+};
+
+// Makes the handler of a link whose Hello has arrived. The handler may own the link.
+using LinkAcceptor = std::function<std::unique_ptr<LinkHandler>(std::shared_ptr<Link>)>;
+
+}  // namespace throng
