@@ -44,7 +44,9 @@ struct Rect {
   static constexpr Rect spanning(Vec2 a, Vec2 b) {
     return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
   }
-  static constexpr Rect around(Vec2 centre, float reach) { return Rect{centre, centre}.grown(reach); }
+  static constexpr Rect around(Vec2 centre, float reach) {
+    return Rect{centre, centre}.grown(reach);
+  }
 
   constexpr Vec2 size() const { return high - low; }
   constexpr Vec2 centre() const { return (low + high) * 0.5F; }

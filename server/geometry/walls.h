@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/face.h"
 #include "geometry/outline.h"
 
 namespace throng {
@@ -39,7 +40,8 @@ class Walls {
   float sweep(Vec2 from, Vec2 to, float radius) const;
   bool is_clear(Vec2 from, Vec2 to, float radius) const { return sweep(from, to, radius) >= 1; }
 
-  // Where a circle ends when it tries to move by `step`, sliding along what it meets.
+  // Where a circle ends when it tries to move by `step`, sliding along what it meets. It ends
+  // clear of the faces, as after `push_out`.
   Vec2 slide(Vec2 from, Vec2 step, float radius) const;
 
   // Moves a circle whose centre is on open ground out of the faces that it overlaps, as far as
@@ -52,8 +54,12 @@ class Walls {
   void for_each_face(Rect box, Visit&& visit) const;
 
  private:
-  template <class Visit>
-  void for_each_face_along(Vec2 from, Vec2 to, float radius, Visit&& visit) const;
+  struct Nearest {
+    const Face* face;  // Null when none is within the limit.
+    float gap;
+  };
+  Nearest nearest_face(Vec2 point, float limit) const;
+  Contact first_contact(Vec2 from, Vec2 step, float radius) const;
 
   Rect bounds_;
   std::shared_ptr<const FaceGrid> level_faces_;

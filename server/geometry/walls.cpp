@@ -1,0 +1,122 @@
+#include "geometry/walls.h"
+
+#include "geometry/face_grid.h"
+
+namespace throng {
+namespace {
+
+// In units. A body of the usual size then looks at one to four cells.
+constexpr float kCellSize = 2;
+// Blockers are indexed anew at each change, so their grid stays small however far apart they are.
+constexpr float kMaxBlockerCellsAcross = 64;
+// A slide that has met this many faces ends there.
+constexpr int kMaxContacts = 5;
+constexpr int kMaxPushes = 8;
+// While a body is pushed out of one face, its centre keeps this far from the others.
+constexpr float kCoreRadius = 0.01F;
+
+}  // namespace
+
+Walls::Walls(Rect bounds, std::span<const Outline> outlines)
+    : bounds_(bounds),
+      level_faces_(std::make_shared<FaceGrid>(bounds, kCellSize, outlines, true)) {}
+
+void Walls::set_blockers(std::span<const Outline> blockers) {
+  blockers_.assign(blockers.begin(), blockers.end());
+  std::erase_if(blockers_, [](const Outline& outline) { return outline.points.empty(); });
+  blocker_faces_.reset();
+  if (blockers_.empty()) return;
+  Rect area = bounds_of(blockers_.front());
+  for (const Outline& outline : blockers_) {
+    for (const Vec2 point : outline.points) area = area.including(point);
+  }
+  area = area.grown(kCoreRadius);
+  const float side = std::max(area.size().x, area.size().y);
+  blocker_faces_ = std::make_shared<FaceGrid>(
+      area, std::max(kCellSize, side / kMaxBlockerCellsAcross), blockers_, false);
+}
+
+bool Walls::is_solid(Vec2 point) const {
+  if (!bounds_.contains(point) || level_faces_->encloses(point)) return true;
+  return blocker_faces_ && blocker_faces_->area().contains(point) &&
+         std::ranges::any_of(blockers_, [&](const Outline& b) { return encloses(b, point); });
+}
+
+Walls::Nearest Walls::nearest_face(Vec2 point, float limit) const {
+  float least = limit * limit;
+  const Face* found = nullptr;
+  for_each_face(Rect::around(point, limit), [&](const Face& face) {
+    const float squared = length_squared(point - face.nearest_to(point));
+    found = squared < least ? &face : found;
+    least = std::min(least, squared);
+  });
+  return {found, found ? std::sqrt(least) : limit};
+}
+
+float Walls::clearance(Vec2 point, float limit) const { return nearest_face(point, limit).gap; }
+
+Contact Walls::first_contact(Vec2 from, Vec2 step, float radius) const {
+  Contact first;
+  const auto visit = [&](const Face& face) {
+    const Contact contact = radius > kContactSlop ? sweep_circle(face, from, step, radius)
+                                                  : sweep_ray(face, from, step);
+    if (contact.share < first.share) first = contact;
+  };
+  const Vec2 to = from + step;
+  level_faces_->for_each_face_along(from, to, radius, visit);
+  if (blocker_faces_ && blocker_faces_->area().touches(Rect::spanning(from, to).grown(radius))) {
+    blocker_faces_->for_each_face_along(from, to, radius, visit);
+  }
+  return first;
+}
+
+float Walls::sweep(Vec2 from, Vec2 to, float radius) const {
+  return first_contact(from, to - from, radius).share;
+}
+
+Vec2 Walls::slide(Vec2 from, Vec2 step, float radius) const {
+  const Vec2 wanted = step;
+  Vec2 last_normal;
+  for (int contacts = 0; contacts < kMaxContacts; ++contacts) {
+    const Contact contact = first_contact(from, step, radius);
+    from += step * contact.share;
+    if (contact.share >= 1) break;
+    step = step * (1 - contact.share);
+    step -= contact.normal * dot(step, contact.normal);
+    const bool wedged = dot(step, last_normal) < -kContactSlop * kContactSlop;
+    if ((wedged && contact.share < kContactSlop) || dot(step, wanted) <= 0) break;
+    last_normal = contact.normal;
+  }
+  return push_out(from, radius);
+}
+
+Vec2 Walls::push_out(Vec2 centre, float radius) const {
+  Vec2 last_normal;
+  for (int pushes = 0; pushes < kMaxPushes; ++pushes) {
+    const auto [face, gap] = nearest_face(centre, radius - 2 * kContactSlop);
+    if (face == nullptr) break;
+    if (gap < kContactSlop / 2) {
+      const Vec2 nudge = face->line.normal * (2 * kContactSlop);
+      const Vec2 inward = normalised(face->p + face->q - centre * 2) * kContactSlop;
+      centre += is_solid(centre + nudge + inward) ? -nudge : nudge;
+      continue;
+    }
+    const Vec2 normal = normalised(centre - face->nearest_to(centre));
+    const float depth = radius - gap;
+    Vec2 step = normal * depth;
+    bool has_room = true;
+    if (const float opposed = dot(normal, last_normal); opposed < 0) {
+      // In a wedge, go along the last face until this one is cleared too.
+      const Vec2 along = normal - last_normal * opposed;
+      const float sine = length(along);
+      has_room = sine > 0.05F;
+      step = has_room ? along * (std::min(depth / sine, radius) / sine) : step * 0.5F;
+    }
+    centre += step * first_contact(centre, step, kCoreRadius).share;
+    if (!has_room) break;
+    last_normal = normal;
+  }
+  return centre;
+}
+
+}  // namespace throng
