@@ -1,1 +1,1 @@
-throng_folder_tests(throng_geometry)
+throng_folder_library()
