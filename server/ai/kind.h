@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "ai/behaviour.h"
+#include "ai/mind.h"
 #include "geometry/angle.h"
 #include "navigation/targets.h"
 #include "physics/bodies.h"
@@ -33,6 +35,15 @@ struct EnemyKind {
   TargetFilter targets;
   float sight_range = 0;  // 0: it knows where every target is.
   float field_of_view = 2 * kPi;
+  float hearing = 1;       // A factor on how far noises carry to it.
+  float memory = 8;        // How long it searches for what it sensed.
+  float alert_radius = 0;  // How far it calls to others on finding a target or being hit.
+  Habit idle{kStand};
+  float idle_pace = 0.5F;  // The share of its speed at which it wanders and patrols.
+  uint16_t route = kNoRoute;
+  Habit follow{kDirect};
+  float flee_below = 0;    // It flees with this share of its health or less.
+  float flee_seconds = 0;  // After fleeing this long it fights to the death. 0: it never rallies.
   EnemyAttack attack;
 };
 
