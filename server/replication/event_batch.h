@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "world/events.h"
+
+namespace throng {
+
+class World;
+namespace v1 {
+class Event;
+}
+
+enum class Audience : uint8_t {
+  kEveryone,
+  kWatchers,  // Spectators and directors.
+  kDirectors,
+  kInView,
+};
+
+// Events in order, each serialized once for all of a room's clients. Fill it, pass it to every
+// client's Viewer::events, then clear it.
+class EventBatch {
+ public:
+  struct Entry {
+    Audience audience = Audience::kEveryone;
+    Vec2 from;  // Where it shows: at a point, or along a path.
+    Vec2 to;
+    uint32_t player_id = 0;      // Whom it befell: told wherever it is, as is anyone who sees it.
+    uint32_t by_player_id = 0;   // Who caused it: told wherever it is.
+    uint32_t dead_enemy_id = 0;  // Anyone who knew this enemy is told.
+    uint32_t started_projectile = 0;
+    uint32_t ended_projectile = 0;
+    bool has_place = false;
+    size_t offset = 0;
+    size_t size = 0;
+  };
+
+  // Adds the world's events, and notes where its players now are. It does not clear the news.
+  void add_news(const World& world);
+  void add_news(std::span<const Event> events, std::span<const PlayerView> players);
+  // For what the world does not know of: Presence, RoomChange and the lures.
+  void add(const v1::Event& event, Audience audience);
+  void clear();
+
+  bool empty() const { return entries_.empty(); }
+  std::span<const Entry> entries() const { return entries_; }
+  std::span<const PlayerView> players() const { return players_; }
+  // As an element of Events.events, with its tag and length.
+  std::string_view bytes(const Entry& entry) const {
+    return std::string_view(bytes_).substr(entry.offset, entry.size);
+  }
+
+ private:
+  void add_events(std::span<const Event> events);
+  void append(const v1::Event& event, Entry entry);
+
+  std::vector<Entry> entries_;
+  std::vector<PlayerView> players_;
+  std::string bytes_;
+};
+
+}  // namespace throng
