@@ -8,19 +8,14 @@
 
 namespace throng {
 
-// One point within a view's outer radius.
-struct Sighting {
-  uint32_t index : 31;
-  uint32_t inside : 1;  // Within the radius proper, so it may enter the view.
-};
-
 // Finds the points in a view. Queries may run on several threads at once.
 class ViewGrid {
  public:
   void rebuild(std::span<const Vec2> points);
 
-  // In order of index, and valid until this thread's next call on any grid.
-  std::span<const Sighting> select(View view) const;
+  // The indexes, rising, of the points within the view's outer radius. They are valid until this
+  // thread's next call on any grid.
+  std::span<uint32_t> select(View view) const;
 
  private:
   struct Entry {
@@ -30,7 +25,7 @@ class ViewGrid {
 
   uint32_t column_of(float x) const;
   uint32_t row_of(float y) const;
-  std::span<Sighting> gather(View view, std::span<Sighting> room) const;
+  size_t gather(View view, uint32_t* out) const;
 
   Vec2 origin_;
   float cell_size_ = 1;
@@ -38,6 +33,7 @@ class ViewGrid {
   uint32_t columns_ = 1;
   uint32_t rows_ = 1;
   std::vector<uint32_t> cell_starts_;
+  std::vector<uint32_t> cell_of_point_;
   std::vector<Entry> entries_;  // By row, then by column.
 };
 

@@ -1,0 +1,271 @@
+#include "replication/viewer.h"
+
+#include <algorithm>
+
+#include "geometry/walls.h"
+#include "proto/framing.h"
+#include "replication/budget.h"
+#include "replication/compact_encoder.h"
+#include "replication/plain_encoder.h"
+#include "throng/v1/throng.pb.h"
+#include "world/rules.h"
+
+namespace throng {
+namespace {
+
+using compact::Entity;
+
+// An entry that stays costs at most kMaxEditBytes and a bit, and one that replaces another the
+// same. The rest is room for the players and their names.
+static_assert(size_t{kMaxEnemies} * (kMaxEditBytes + 1) + (size_t{8} << 20) <=
+              kMaxServerFrameBytes);
+
+// Keeps a massacre's events well within a frame, and lets a client start on them early.
+constexpr size_t kEventsMessageBytes = size_t{1} << 20;
+// In units. Far beyond any level, and small enough that its square is finite.
+constexpr float kMaxViewExtent = 1000 * kMaxCoordinate;
+
+template <class Item>
+const Item* find_by_id(std::span<const Item> items, uint32_t id) {
+  const auto found = std::ranges::lower_bound(items, id, {}, &Item::id);
+  return found != items.end() && found->id == id ? &*found : nullptr;
+}
+
+// The enemies or the players that a client knows of.
+struct Roster {
+  bool has(uint32_t id) const { return find_by_id<Entity>(told, id) != nullptr; }
+
+  std::vector<Entity> told;  // In order of id.
+  Rationer rationer;
+};
+
+// Fills `seen` with what is within the view's radius, or known and within its outer radius.
+// Returns their indexes in the layer, which are valid until this thread's next call.
+template <class Exact>
+std::span<const uint32_t> look(const Layer<Exact>& layer, View view, std::span<const Entity> told,
+                               std::vector<Entity>& seen) {
+  const std::span<uint32_t> indexes = layer.grid.select(view);
+  // A loop of its own, so that these cache misses overlap.
+  seen.resize(indexes.size());
+  for (size_t i = 0; i < indexes.size(); ++i) seen[i] = layer.quantised[indexes[i]];
+  if (view.is_whole_room()) return indexes;
+
+  size_t kept = 0;
+  auto old = told.begin();
+  for (size_t i = 0; i < indexes.size(); ++i) {
+    const Entity& entity = seen[i];
+    while (old != told.end() && old->id < entity.id) ++old;
+    if (old != told.end() && old->id == entity.id) {
+      ++old;
+    } else if (distance(layer.exact[indexes[i]].position, view.centre) > view.radius) {
+      continue;
+    }
+    seen[kept] = entity;
+    indexes[kept++] = indexes[i];
+  }
+  seen.resize(kept);
+  return indexes.first(kept);
+}
+
+bool passes_through(View view, Vec2 from, Vec2 to) {
+  Vec2 nearest = from - view.centre;
+  if (from != to) {
+    const Vec2 path = to - from;
+    nearest += path * std::clamp(-dot(nearest, path) / length_squared(path), 0.0F, 1.0F);
+  }
+  return length_squared(nearest) <= view.outer_radius() * view.outer_radius();
+}
+
+void fill(const RoomStats& stats, v1::RoomStats& out) {
+  out.set_tick_seconds(stats.tick_seconds);
+  out.set_enemies(stats.enemies);
+  out.set_players(stats.players);
+  out.set_late_ticks(stats.late_ticks);
+}
+
+}  // namespace
+
+struct Viewer::State {
+  void follow_player(std::span<const PlayerView> all);
+  std::optional<std::string> plain(const RoomFrame& frame, const PlayerNames& names,
+                                   v1::Snapshot& snapshot);
+  void fill_compact(const RoomFrame& frame, const PlayerNames& names, v1::CompactSnapshot& out);
+  template <class Exact>
+  size_t update(const Layer<Exact>& layer, Roster& roster, size_t bytes, uint32_t exempt_id,
+                v1::CompactList& out);
+  void fill_names(const RoomFrame& frame, const PlayerNames& names, v1::CompactSnapshot& out);
+  bool is_told(const EventBatch::Entry& event);
+  bool sees(const EventBatch::Entry& event) const;
+
+  ViewerSettings settings;
+  View view;
+  std::optional<ByteBudget> budget;
+  Roster enemies;
+  Roster players;
+  std::vector<uint32_t> named;  // Players whose names it has, in order.
+  size_t named_after_pruning = 0;
+  std::vector<uint32_t> projectiles;  // Those whose start it was told, in order.
+};
+
+void Viewer::State::follow_player(std::span<const PlayerView> all) {
+  if (const PlayerView* own = find_by_id(all, settings.player_id)) view.centre = own->position;
+}
+
+std::optional<std::string> Viewer::State::plain(const RoomFrame& frame, const PlayerNames& names,
+                                                v1::Snapshot& snapshot) {
+  thread_local std::vector<Entity> seen;
+  for (const uint32_t index : look(frame.players(), view, players.told, seen)) {
+    fill(frame.players().exact[index], names, *snapshot.add_players());
+  }
+  players.told = seen;
+
+  const auto indexes = look(frame.enemies(), view, enemies.told, seen);
+  const size_t enemy_bytes = plain_enemies_bytes(frame.enemies().exact, indexes);
+  const size_t bytes = snapshot.ByteSizeLong() + enemy_bytes;
+  std::string out = field_header(v1::ServerMessage::kSnapshotFieldNumber, bytes);
+  if (out.size() + bytes > kMaxServerFrameBytes) return std::nullopt;
+  enemies.told = seen;
+  out.reserve(out.size() + bytes);
+  snapshot.AppendToString(&out);
+  append_plain_enemies(frame.enemies().exact, indexes, enemy_bytes, out);
+  return out;
+}
+
+// Returns how many entries were held back.
+template <class Exact>
+size_t Viewer::State::update(const Layer<Exact>& layer, Roster& roster, size_t bytes,
+                             uint32_t exempt_id, v1::CompactList& out) {
+  thread_local std::vector<Entity> seen;
+  look(layer, view, roster.told, seen);
+  size_t held_back = 0;
+  if (budget) {
+    Rationer::Terms terms{.bytes = bytes, .exempt_id = exempt_id};
+    if (settings.player_id != 0 || !view.is_whole_room()) terms.centre = view.centre;
+    held_back = roster.rationer.hold_back(roster.told, seen, terms);
+  }
+  encode_edits(roster.told, seen, out);
+  roster.told = seen;
+  return held_back;
+}
+
+void Viewer::State::fill_compact(const RoomFrame& frame, const PlayerNames& names,
+                                 v1::CompactSnapshot& out) {
+  const size_t bytes = budget ? budget->allowance(frame.tick()) : 0;
+  const size_t player_bytes = frame.enemies().exact.empty() ? bytes : bytes / 2;
+  size_t held_back =
+      update(frame.players(), players, player_bytes, settings.player_id, *out.mutable_players());
+  if (!out.players().entered().empty()) fill_names(frame, names, out);
+  const size_t enemy_bytes = bytes - std::min(out.ByteSizeLong(), bytes / 2);
+  held_back += update(frame.enemies(), enemies, enemy_bytes, 0, *out.mutable_enemies());
+  out.set_held_back(static_cast<uint32_t>(held_back));
+  if (out.players().ByteSizeLong() == 0) out.clear_players();
+  if (out.enemies().ByteSizeLong() == 0) out.clear_enemies();
+}
+
+void Viewer::State::fill_names(const RoomFrame& frame, const PlayerNames& names,
+                               v1::CompactSnapshot& out) {
+  // Pruning whenever the list has doubled bounds both sides' memory at a constant cost a name.
+  constexpr size_t kNamesNotWorthPruning = 16;
+  if (named.size() >= 2 * named_after_pruning + kNamesNotWorthPruning) {
+    std::erase_if(named, [&](uint32_t id) {
+      const bool gone = find_by_id<PlayerView>(frame.players().exact, id) == nullptr;
+      if (gone) out.add_forgotten_names(id);
+      return gone;
+    });
+    named_after_pruning = named.size();
+  }
+  for (const Entity& player : players.told) {
+    const auto place = std::ranges::lower_bound(named, player.id);
+    if (place != named.end() && *place == player.id) continue;
+    named.insert(place, player.id);
+    v1::PlayerName& entry = *out.add_names();
+    entry.set_id(player.id);
+    if (const auto name = names.find(player.id); name != names.end()) entry.set_name(name->second);
+  }
+}
+
+bool Viewer::State::sees(const EventBatch::Entry& event) const {
+  if (view.is_whole_room()) return true;
+  const uint32_t own = settings.player_id;
+  return (event.has_place && passes_through(view, event.from, event.to)) ||
+         (own != 0 && (own == event.player_id || own == event.by_player_id)) ||
+         (event.player_id != 0 && players.has(event.player_id)) ||
+         (event.dead_enemy_id != 0 && enemies.has(event.dead_enemy_id));
+}
+
+bool Viewer::State::is_told(const EventBatch::Entry& event) {
+  if (settings.director || event.audience == Audience::kEveryone) return true;
+  if (event.audience == Audience::kDirectors) return false;
+  if (event.audience == Audience::kWatchers) return settings.player_id == 0;
+  if (event.ended_projectile != 0) {
+    const auto found = std::ranges::lower_bound(projectiles, event.ended_projectile);
+    if (found == projectiles.end() || *found != event.ended_projectile) return false;
+    projectiles.erase(found);
+    return true;
+  }
+  if (!sees(event)) return false;
+  if (const uint32_t id = event.started_projectile; id != 0) {
+    projectiles.insert(std::ranges::lower_bound(projectiles, id), id);
+  }
+  return true;
+}
+
+uint32_t agreed_byte_budget(uint32_t asked, uint32_t world_budget) {
+  if (asked == 0 || world_budget == 0) return std::max(asked, world_budget);
+  return std::min(asked, world_budget);
+}
+
+Viewer::Viewer(const ViewerSettings& settings) : state_(std::make_unique<State>()) {
+  state_->settings = settings;
+  if (settings.player_id != 0) state_->view.radius = std::min(settings.view_radius, kMaxViewExtent);
+  if (settings.encoding == Encoding::kCompact && settings.byte_budget != 0) {
+    state_->budget.emplace(settings.byte_budget, settings.tick_rate, settings.snapshot_rate);
+  }
+}
+
+Viewer::Viewer(Viewer&&) noexcept = default;
+Viewer& Viewer::operator=(Viewer&&) noexcept = default;
+Viewer::~Viewer() = default;
+
+void Viewer::set_view(Vec2 centre, float radius) {
+  if (state_->settings.player_id != 0) return;
+  state_->view = {Rect::around({}, kMaxViewExtent).clamp(centre), std::min(radius, kMaxViewExtent)};
+}
+
+bool Viewer::wants_snapshots() const { return state_->settings.encoding != Encoding::kNone; }
+
+std::optional<std::string> Viewer::snapshot(const RoomFrame& frame, const PlayerNames& names,
+                                            const SnapshotExtras& extras) {
+  state_->follow_player(frame.players().exact);
+  v1::ServerMessage message;
+  v1::Snapshot& snapshot = *message.mutable_snapshot();
+  snapshot.set_tick(frame.tick());
+  snapshot.set_last_move_sequence(extras.last_move_sequence);
+  if (extras.stats) fill(*extras.stats, *snapshot.mutable_stats());
+  if (state_->settings.encoding != Encoding::kCompact) return state_->plain(frame, names, snapshot);
+
+  state_->fill_compact(frame, names, *snapshot.mutable_compact());
+  std::string out = message.SerializeAsString();
+  if (state_->budget) state_->budget->spend(kFramePrefixBytes + out.size());
+  return out;
+}
+
+std::vector<std::string> Viewer::events(const EventBatch& batch) {
+  std::vector<std::string> messages;
+  std::string body;
+  const auto flush = [&] {
+    messages.push_back(field_header(v1::ServerMessage::kEventsFieldNumber, body.size()) + body);
+    if (state_->budget) state_->budget->spend(kFramePrefixBytes + messages.back().size());
+    body.clear();
+  };
+  state_->follow_player(batch.players());
+  for (const EventBatch::Entry& event : batch.entries()) {
+    if (!state_->is_told(event)) continue;
+    body += batch.bytes(event);
+    if (body.size() >= kEventsMessageBytes) flush();
+  }
+  if (!body.empty()) flush();
+  return messages;
+}
+
+}  // namespace throng
