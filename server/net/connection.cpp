@@ -1,0 +1,325 @@
+#include "net/connection.h"
+
+#include <algorithm>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+#include "throng/v1/throng.pb.h"
+
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#endif
+
+namespace throng {
+namespace {
+
+constexpr char kTlsHandshakeRecord = 0x16;
+// Encrypting this much takes well under a millisecond, so a large reply holds up nobody.
+constexpr size_t kEncryptedAtOnceBytes = size_t{64} << 10;
+// Buffers up to this size are always kept for reuse.
+constexpr size_t kKeptBufferBytes = size_t{32} << 10;
+// A client that is being turned away has this long to show which transport it speaks.
+constexpr double kTurnAwaySeconds = 1;
+
+std::string text(double number) {
+  std::ostringstream out;
+  out << number;
+  return out.str();
+}
+
+// Empties a buffer. A large one is kept only while snapshots keep filling it: a thousand Welcomes
+// must not cost a thousand levels for good.
+void recycle(std::string& buffer, bool held_snapshot) {
+  const bool well_used = held_snapshot && buffer.size() > buffer.capacity() / 4;
+  buffer.clear();
+  if (buffer.capacity() > kKeptBufferBytes && !well_used) buffer.shrink_to_fit();
+}
+
+CloseCode close_code_for(v1::GoodbyeReason reason) {
+  if (reason == v1::GOODBYE_REASON_SHUTTING_DOWN) return CloseCode::kGoingAway;
+  if (reason == v1::GOODBYE_REASON_FULL) return CloseCode::kTryAgainLater;
+  return CloseCode::kPolicyViolation;
+}
+
+// Protobuf writes a line straight to stderr for each string that is not UTF-8, which would let a
+// client flood the log, or block the sockets on it.
+void silence_protobuf() {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
+  google::protobuf::SetLogHandler(nullptr);
+#endif
+}
+
+}  // namespace
+
+Service::Service(GamePortOptions given, LinkAcceptor acceptor)
+    : options(std::move(given)), acceptor(std::move(acceptor)) {
+  for (std::string& origin : options.allowed_origins) origin = normal_origin(origin);
+  if (options.tls_certificate.empty() != options.tls_key.empty()) {
+    throw std::runtime_error("TLS needs both --tls-cert and --tls-key");
+  }
+  if (!options.tls_key.empty()) tls.emplace(options.tls_certificate, options.tls_key);
+  silence_protobuf();
+}
+
+Connection::Connection(const Service& service, std::string peer, std::function<void()> wake,
+                       double now)
+    : service_(service),
+      limits_(service.options.limits),
+      outbox_(std::make_shared<Outbox>(limits_, std::move(peer), std::move(wake))),
+      now_(now),
+      heard_at_(now),
+      allowance_(limits_.message_burst),
+      allowance_at_(now) {}
+
+Connection::~Connection() { hang_up(); }
+
+size_t Connection::receive(std::string_view bytes, double now) {
+  if (bytes.empty() || outbox_->closing()) return 0;
+  now_ = now;
+  messages_ = 0;
+  if (!std::exchange(received_any_, true) && service_.tls) {
+    if (bytes[0] == kTlsHandshakeRecord) {
+      tls_.emplace(*service_.tls);
+    } else {
+      turn_away(v1::GOODBYE_REASON_NOT_ALLOWED, "this port speaks only TLS");
+    }
+  }
+  if (tls_) {
+    thread_local std::string decrypted;
+    decrypted.clear();
+    const TlsStream::Status status = tls_->decrypt(bytes, decrypted);
+    receive_plain(decrypted);
+    if (status == TlsStream::Status::kClosed) hang_up();
+    if (status == TlsStream::Status::kBroken) {
+      say_goodbye(v1::GOODBYE_REASON_BAD_MESSAGE, "the TLS handshake or a TLS record failed");
+    }
+  } else {
+    receive_plain(bytes);
+  }
+  update();
+  return messages_;
+}
+
+void Connection::receive_plain(std::string_view input) {
+  if (transport_ == Transport::kUnknown) detect_transport(input);
+  if (transport_ == Transport::kHttp) read_upgrade(input);
+  if (transport_ == Transport::kUnknown || transport_ == Transport::kHttp) return;
+  if (refusal_) say_goodbye(refusal_->reason, refusal_->detail);
+  if (transport_ == Transport::kTcp) {
+    read_tcp(input);
+  } else {
+    read_websocket(input);
+  }
+}
+
+void Connection::detect_transport(std::string_view& input) {
+  const size_t taken = std::min(kFramePrefixBytes - first_bytes_.size(), input.size());
+  first_bytes_.append(input.substr(0, taken));
+  input.remove_prefix(taken);
+  if (first_bytes_.size() < kFramePrefixBytes) return;
+
+  if (looks_like_http(first_bytes_)) {
+    transport_ = Transport::kHttp;
+    upgrade_ = std::make_unique<UpgradeReader>(service_.options);
+  } else {
+    transport_ = Transport::kTcp;
+    if (first_bytes_[0] == kTlsHandshakeRecord && first_bytes_[1] == 3 && !tls_) {
+      say_goodbye(v1::GOODBYE_REASON_BAD_MESSAGE, "this port does not speak TLS");
+    }
+  }
+  receive_plain(first_bytes_);
+}
+
+void Connection::read_upgrade(std::string_view& input) {
+  if (outbox_->closing()) return;
+  std::optional<UpgradeReader::Answer> answer = upgrade_->read(input);
+  if (!answer) return;
+  upgrade_.reset();
+  if (service_.tls && !tls_) {
+    http_response_ = http_refusal(400, refusal_->detail);
+    say_goodbye(refusal_->reason, refusal_->detail);
+    return;
+  }
+  http_response_ = std::move(answer->response);
+  if (answer->status == 101) {
+    transport_ = Transport::kWebSocket;
+    websocket_.emplace();
+  } else {
+    say_goodbye(
+        answer->status == 403 ? v1::GOODBYE_REASON_NOT_ALLOWED : v1::GOODBYE_REASON_BAD_MESSAGE,
+        answer->why);
+  }
+}
+
+void Connection::read_tcp(std::string_view input) {
+  while (!outbox_->closing()) {
+    const Frame frame = frames_.next(input, frame_limit());
+    if (frame.status == Frame::kIncomplete) return;
+    if (frame.status == Frame::kTooLarge) return refuse_size();
+    deliver(frame.payload);
+  }
+}
+
+void Connection::read_websocket(std::string_view input) {
+  while (!outbox_->closing()) {
+    const WebSocket::Received received = websocket_->next(input, frame_limit());
+    switch (received.kind) {
+      case WebSocket::Received::kIncomplete:
+        return;
+      case WebSocket::Received::kMessage:
+        deliver(received.bytes);
+        break;
+      case WebSocket::Received::kOtherFrame:
+        spend_allowance();
+        break;
+      case WebSocket::Received::kClose:
+        close_code_ = received.code;
+        return hang_up();
+      case WebSocket::Received::kViolation:
+        if (received.code == CloseCode::kTooBig) return refuse_size();
+        return refuse(received.code, received.bytes);
+    }
+  }
+}
+
+void Connection::deliver(std::string_view payload) {
+  ++messages_;
+  if (!spend_allowance()) return;
+  v1::ClientMessage message;
+  if (!message.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
+    return refuse(CloseCode::kInvalidPayload, "a frame is not a ClientMessage");
+  }
+  if (message.has_hello() == (handler_ != nullptr)) {
+    return refuse(CloseCode::kPolicyViolation,
+                  handler_ ? "Hello was sent twice" : "the first message must be Hello");
+  }
+  heard_at_ = now_;
+  if (!handler_) handler_ = service_.acceptor(outbox_);
+  if (message.body_case() != v1::ClientMessage::BODY_NOT_SET) {
+    handler_->on_message(message, payload.size());
+  }
+}
+
+bool Connection::spend_allowance() {
+  const double earned = (now_ - std::exchange(allowance_at_, now_)) * limits_.messages_per_second;
+  allowance_ = std::min(allowance_ + earned, limits_.message_burst);
+  if (!outbox_->rate_limited()) return true;
+  allowance_ -= 1;
+  if (allowance_ >= 0) return true;
+  say_goodbye(v1::GOODBYE_REASON_TOO_MANY_MESSAGES, "over " + text(limits_.messages_per_second) +
+                                                        " messages a second, in bursts of " +
+                                                        text(limits_.message_burst));
+  return false;
+}
+
+size_t Connection::frame_limit() const {
+  return outbox_->trusted() ? limits_.director_frame_bytes : limits_.frame_bytes;
+}
+
+void Connection::refuse(CloseCode code, std::string_view detail) {
+  close_code_ = code;
+  say_goodbye(v1::GOODBYE_REASON_BAD_MESSAGE, detail);
+}
+
+void Connection::refuse_size() {
+  refuse(CloseCode::kTooBig, "a message is over " + std::to_string(frame_limit()) + " bytes");
+}
+
+void Connection::check_timeouts(double now) {
+  if (closing_) return;
+  if (outbox_->owes_reply()) heard_at_ = now;
+  const double quiet = now - heard_at_;
+  if (refusal_ && quiet > kTurnAwaySeconds) {
+    say_goodbye(refusal_->reason, refusal_->detail);
+  } else if (!handler_ && quiet > limits_.hello_seconds) {
+    say_goodbye(v1::GOODBYE_REASON_TIMED_OUT, "no Hello in " + text(limits_.hello_seconds) + " s");
+  } else if (handler_ && quiet > limits_.silence_seconds) {
+    say_goodbye(v1::GOODBYE_REASON_TIMED_OUT,
+                "silent for " + text(limits_.silence_seconds) + " s; a Ping keeps a link open");
+  }
+  update();
+}
+
+// The handler is told by update(), so that it is never destroyed inside one of its own calls.
+void Connection::say_goodbye(v1::GoodbyeReason reason, std::string_view detail) {
+  outbox_->say_goodbye(reason, detail);
+}
+
+void Connection::turn_away(v1::GoodbyeReason reason, std::string detail) {
+  refusal_ = {reason, std::move(detail)};
+}
+
+void Connection::hang_up() {
+  outbox_->detach();
+  update();
+}
+
+void Connection::update() {
+  outbox_->attend();
+  if (closing_ || !outbox_->closing()) return;
+  closing_ = true;
+  if (handler_) handler_->on_close(farewell().reason);
+  handler_.reset();
+}
+
+void Connection::snapshot_left() {
+  holds_snapshot_ = false;
+  outbox_->snapshot_left();
+}
+
+std::string_view Connection::output() {
+  if (written_ == output_.size()) {
+    if (written_ > 0) recycle(output_, holds_snapshot_);
+    written_ = 0;
+    if (tls_) {
+      encrypt_some();
+    } else {
+      take_from_outbox(output_);
+    }
+  }
+  return std::string_view(output_).substr(written_);
+}
+
+void Connection::encrypt_some() {
+  if (plain_.empty()) take_from_outbox(plain_);
+  const std::string_view piece = std::string_view(plain_).substr(encrypted_, kEncryptedAtOnceBytes);
+  tls_->encrypt(piece);
+  encrypted_ += piece.size();
+  if (encrypted_ == plain_.size()) {
+    if (encrypted_ > 0) recycle(plain_, holds_snapshot_);
+    encrypted_ = 0;
+    if (took_last_) tls_->close();
+  }
+  tls_->take_output(output_);
+}
+
+void Connection::take_from_outbox(std::string& out) {
+  if (took_last_) return;
+  const bool is_tcp = transport_ == Transport::kTcp || transport_ == Transport::kUnknown;
+  const Outbox::Taken taken = outbox_->take(is_tcp ? out : tcp_frames_);
+  holds_snapshot_ |= taken.snapshot;
+  took_last_ = taken.last;
+  if (is_tcp) return;
+
+  if (upgrade_ && taken.last && !farewell().detail.empty()) {
+    const bool timed_out = farewell().reason == v1::GOODBYE_REASON_TIMED_OUT;
+    http_response_ = http_refusal(timed_out ? 408 : 503, farewell().detail);
+  }
+  out += std::exchange(http_response_, {});
+  if (websocket_) append_websocket_frames(out, taken.last);
+  if (!tcp_frames_.empty()) recycle(tcp_frames_, taken.snapshot);
+}
+
+void Connection::append_websocket_frames(std::string& out, bool last) {
+  websocket_->append_pong(out);
+  FrameReader reader;
+  for (std::string_view rest = tcp_frames_; !rest.empty();) {
+    websocket_->append_message(out, reader.next(rest, rest.size()).payload);
+  }
+  if (last) websocket_->append_close(out, close_code_.value_or(close_code_for(farewell().reason)));
+}
+
+}  // namespace throng

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "net/options.h"
+#include "net/outbox.h"
+#include "net/tls.h"
+#include "net/upgrade.h"
+#include "net/websocket.h"
+#include "proto/framing.h"
+#include "proto/link.h"
+
+namespace throng {
+
+// What all the connections of one port share.
+struct Service {
+  // Throws std::runtime_error if an origin or a TLS file is bad.
+  Service(GamePortOptions options, LinkAcceptor acceptor);
+
+  GamePortOptions options;
+  LinkAcceptor acceptor;
+  std::optional<TlsIdentity> tls;
+};
+
+// Everything between one client's bytes and its messages: TLS, TCP or WebSocket framing, the order
+// of messages, and the limits on size, rate and silence. It has no socket and no clock: bytes and
+// times (seconds, from any start) are passed in, all on one thread.
+class Connection {
+ public:
+  // `wake` asks, from any thread, for a call of update().
+  Connection(const Service& service, std::string peer, std::function<void()> wake, double now);
+  ~Connection();
+
+  size_t receive(std::string_view bytes, double now);  // Returns how many messages they ended.
+  bool wants_input() const { return closing_ || !outbox_->owes_too_much(); }
+
+  void update();  // Acts on what other threads have done to the link.
+  void check_timeouts(double now);
+
+  // What to write next; empty if nothing. It lasts until another function is called.
+  std::string_view output();
+  void wrote(size_t bytes) { written_ += bytes; }
+  // The output so far includes a snapshot, and the next must wait until it has left the machine.
+  bool holds_snapshot() const { return holds_snapshot_; }
+  void snapshot_left();
+
+  void say_goodbye(v1::GoodbyeReason reason, std::string_view detail);
+  // Says Goodbye once the first bytes have shown how to say it, and admits nobody.
+  void turn_away(v1::GoodbyeReason reason, std::string detail);
+  void hang_up();  // The client has gone.
+
+  bool closing() const { return closing_; }  // Once output() is empty, it stays so.
+  const Outbox::Farewell& farewell() const { return outbox_->farewell(); }  // Once closing.
+  const std::string& peer() const { return outbox_->peer(); }
+
+ private:
+  enum class Transport { kUnknown, kTcp, kHttp, kWebSocket };
+
+  void receive_plain(std::string_view input);
+  void detect_transport(std::string_view& input);
+  void read_upgrade(std::string_view& input);
+  void read_tcp(std::string_view input);
+  void read_websocket(std::string_view input);
+  void deliver(std::string_view payload);
+  bool spend_allowance();
+  size_t frame_limit() const;
+  void refuse(CloseCode code, std::string_view detail);
+  void refuse_size();
+
+  void take_from_outbox(std::string& out);
+  void append_websocket_frames(std::string& out, bool last);
+  void encrypt_some();
+
+  const Service& service_;
+  const ConnectionLimits& limits_;
+  const std::shared_ptr<Outbox> outbox_;
+  std::unique_ptr<LinkHandler> handler_;  // From Hello until closing.
+  std::optional<Outbox::Farewell> refusal_;
+  bool closing_ = false;
+
+  double now_;
+  double heard_at_;   // Until Hello, when it connected.
+  double allowance_;  // Messages.
+  double allowance_at_;
+  size_t messages_ = 0;
+
+  bool received_any_ = false;
+  std::optional<TlsStream> tls_;
+  Transport transport_ = Transport::kUnknown;
+  std::string first_bytes_;
+  FrameReader frames_;
+  std::unique_ptr<UpgradeReader> upgrade_;
+  std::optional<WebSocket> websocket_;
+  std::optional<CloseCode> close_code_;
+  std::string http_response_;
+
+  // Output passes from the outbox through `tcp_frames_` if it is for a WebSocket, and through
+  // `plain_` if it is for TLS.
+  std::string tcp_frames_;
+  std::string plain_;
+  size_t encrypted_ = 0;
+  std::string output_;
+  size_t written_ = 0;
+  bool holds_snapshot_ = false;
+  bool took_last_ = false;
+};
+
+}  // namespace throng

@@ -1,0 +1,161 @@
+#include "net/websocket.h"
+
+#include <wslay/wslay.h>
+
+#include <array>
+#include <new>
+
+namespace throng {
+namespace {
+
+using Received = WebSocket::Received;
+
+// A larger buffer is given back, so that one large message is not paid for for ever.
+constexpr size_t kKeptBufferBytes = size_t{64} << 10;
+
+Received violation(CloseCode code, std::string_view why) {
+  return {Received::kViolation, why, code};
+}
+
+uint64_t big_endian(std::string_view bytes) {
+  uint64_t value = 0;
+  for (char byte : bytes) value = value << 8 | static_cast<uint8_t>(byte);
+  return value;
+}
+
+// wslay reports a frame only with its first byte of payload, but the header alone can condemn it.
+uint64_t extended_length(std::string_view header) {
+  if (header.size() < 2) return 0;
+  const int marker = header[1] & 0x7f;
+  const size_t width = marker == 127 ? 8 : marker == 126 ? 2 : 0;
+  return header.size() >= 2 + width ? big_endian(header.substr(2, width)) : 0;
+}
+
+bool may_be_sent(uint64_t close_code) {
+  return (close_code >= 1000 && close_code <= 1003) || (close_code >= 1007 && close_code <= 1014) ||
+         (close_code >= 3000 && close_code <= 4999);
+}
+
+const Received kTooBig{Received::kViolation, {}, CloseCode::kTooBig};
+
+}  // namespace
+
+WebSocket::WebSocket() {
+  wslay_frame_callbacks callbacks{};
+  callbacks.recv_callback = [](uint8_t* buffer, size_t size, int, void* user) -> ssize_t {
+    std::string_view& offered = static_cast<WebSocket*>(user)->offered_;
+    const size_t count = offered.copy(reinterpret_cast<char*>(buffer), size);
+    offered.remove_prefix(count);
+    return count > 0 ? static_cast<ssize_t>(count) : -1;
+  };
+  callbacks.send_callback = [](const uint8_t* data, size_t size, int, void* user) -> ssize_t {
+    static_cast<WebSocket*>(user)->output_->append(reinterpret_cast<const char*>(data), size);
+    return static_cast<ssize_t>(size);
+  };
+  if (wslay_frame_context_init(&context_, &callbacks, this) != 0) throw std::bad_alloc();
+}
+
+WebSocket::~WebSocket() { wslay_frame_context_free(context_); }
+
+Received WebSocket::next(std::string_view& input, size_t max_message_bytes) {
+  if (!in_message_) {
+    message_.clear();
+    if (message_.capacity() > kKeptBufferBytes) message_.shrink_to_fit();
+  }
+  while (!input.empty()) {
+    // The library is never offered more than the current frame, so it holds nothing back.
+    const bool between_frames = payload_to_come_ == 0;
+    offered_ = input.substr(0, between_frames ? 1 : payload_to_come_);
+    if (between_frames) header_.append(offered_);
+    const size_t offered_bytes = offered_.size();
+    wslay_frame_iocb frame{};
+    const ssize_t result = wslay_frame_recv(context_, &frame);
+    input.remove_prefix(offered_bytes - offered_.size());
+
+    if (result == WSLAY_ERR_WANT_READ) {
+      if (extended_length(header_) > max_message_bytes) return kTooBig;
+      continue;
+    }
+    if (result < 0) return violation(CloseCode::kProtocolError, "a WebSocket frame is malformed");
+    if (between_frames) {
+      if (const auto refusal = begin_frame(frame, max_message_bytes)) return *refusal;
+    }
+    (wslay_is_ctrl_frame(frame.opcode) ? control_ : message_)
+        .append(reinterpret_cast<const char*>(frame.data), frame.data_length);
+    payload_to_come_ -= frame.data_length;
+    if (payload_to_come_ == 0) return end_frame(frame);
+  }
+  return {};
+}
+
+std::optional<Received> WebSocket::begin_frame(const wslay_frame_iocb& frame,
+                                               size_t max_message_bytes) {
+  header_.clear();
+  control_.clear();
+  payload_to_come_ = frame.payload_length;
+  if (!frame.mask || frame.rsv != 0) {
+    return violation(CloseCode::kProtocolError, "a WebSocket frame is unmasked or extended");
+  }
+  switch (frame.opcode) {
+    case WSLAY_CONNECTION_CLOSE:
+    case WSLAY_PING:
+    case WSLAY_PONG:
+      return std::nullopt;
+    case WSLAY_TEXT_FRAME:
+      return violation(CloseCode::kUnsupportedData, "WebSocket messages must be binary, not text");
+    case WSLAY_BINARY_FRAME:
+    case WSLAY_CONTINUATION_FRAME:
+      if (in_message_ != (frame.opcode == WSLAY_CONTINUATION_FRAME)) {
+        return violation(CloseCode::kProtocolError, "WebSocket fragments are out of order");
+      }
+      if (frame.payload_length > max_message_bytes ||
+          message_.size() + frame.payload_length > max_message_bytes) {
+        return kTooBig;
+      }
+      in_message_ = true;
+      return std::nullopt;
+    default:
+      return violation(CloseCode::kProtocolError, "a WebSocket frame has an unknown opcode");
+  }
+}
+
+Received WebSocket::end_frame(const wslay_frame_iocb& frame) {
+  if (frame.opcode == WSLAY_CONNECTION_CLOSE) {
+    if (control_.empty()) return {Received::kClose};
+    const uint64_t code = big_endian(std::string_view(control_).substr(0, 2));
+    return {Received::kClose,
+            {},
+            may_be_sent(code) ? static_cast<CloseCode>(code) : CloseCode::kProtocolError};
+  }
+  if (frame.opcode == WSLAY_PING) ping_ = control_;
+  if (wslay_is_ctrl_frame(frame.opcode) || !frame.fin) return {Received::kOtherFrame};
+  in_message_ = false;
+  return {Received::kMessage, message_};
+}
+
+void WebSocket::append_message(std::string& out, std::string_view message) {
+  append(out, WSLAY_BINARY_FRAME, message);
+}
+
+void WebSocket::append_pong(std::string& out) {
+  if (ping_) append(out, WSLAY_PONG, *ping_);
+  ping_.reset();
+}
+
+void WebSocket::append_close(std::string& out, CloseCode code) {
+  const auto number = static_cast<uint16_t>(code);
+  const std::array bytes = {static_cast<char>(number >> 8), static_cast<char>(number)};
+  append(out, WSLAY_CONNECTION_CLOSE, {bytes.data(), bytes.size()});
+}
+
+void WebSocket::append(std::string& out, uint8_t opcode, std::string_view payload) {
+  output_ = &out;
+  wslay_frame_iocb frame{.fin = 1,
+                         .opcode = opcode,
+                         .payload_length = payload.size(),
+                         .data = reinterpret_cast<const uint8_t*>(payload.data()),
+                         .data_length = payload.size()};
+  wslay_frame_send(context_, &frame);  // Its callback takes everything, so it cannot fall short.
+}
+
+}  // namespace throng
