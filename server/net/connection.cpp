@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "net/upgrade.h"
 #include "throng/v1/throng.pb.h"
 
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
@@ -123,7 +124,7 @@ void Connection::detect_transport(std::string_view& input) {
 
   if (looks_like_http(first_bytes_)) {
     transport_ = Transport::kHttp;
-    upgrade_ = std::make_unique<UpgradeReader>(service_.options);
+    upgrade_ = std::make_unique<HttpRequestReader>();
   } else {
     transport_ = Transport::kTcp;
     if (first_bytes_[0] == kTlsHandshakeRecord && first_bytes_[1] == 3 && !tls_) {
@@ -135,23 +136,26 @@ void Connection::detect_transport(std::string_view& input) {
 
 void Connection::read_upgrade(std::string_view& input) {
   if (outbox_->closing()) return;
-  std::optional<UpgradeReader::Answer> answer = upgrade_->read(input);
-  if (!answer) return;
-  upgrade_.reset();
-  if (service_.tls && !tls_) {
-    http_response_ = http_refusal(400, refusal_->detail);
-    say_goodbye(refusal_->reason, refusal_->detail);
-    return;
+  const HttpRequestReader::Status status = upgrade_->read(input);
+  if (status == HttpRequestReader::Status::kIncomplete) return;
+  const std::unique_ptr<HttpRequestReader> reader = std::move(upgrade_);
+  if (service_.tls && !tls_) return refuse_request({400, refusal_->detail});
+  if (status != HttpRequestReader::Status::kComplete) {
+    return refuse_request(unreadable_request(status));
   }
-  http_response_ = std::move(answer->response);
-  if (answer->status == 101) {
-    transport_ = Transport::kWebSocket;
-    websocket_.emplace();
-  } else {
-    say_goodbye(
-        answer->status == 403 ? v1::GOODBYE_REASON_NOT_ALLOWED : v1::GOODBYE_REASON_BAD_MESSAGE,
-        answer->why);
+  if (const auto refusal = refuse_upgrade(reader->request(), service_.options)) {
+    return refuse_request(*refusal);
   }
+  http_response_ = accept_upgrade(reader->request());
+  transport_ = Transport::kWebSocket;
+  websocket_.emplace();
+}
+
+void Connection::refuse_request(const HttpResponse& response) {
+  http_response_ = response.head() + response.body;
+  say_goodbye(
+      response.status == 403 ? v1::GOODBYE_REASON_NOT_ALLOWED : v1::GOODBYE_REASON_BAD_MESSAGE,
+      response.body);
 }
 
 void Connection::read_tcp(std::string_view input) {
@@ -306,7 +310,7 @@ void Connection::take_from_outbox(std::string& out) {
 
   if (upgrade_ && taken.last && !farewell().detail.empty()) {
     const bool timed_out = farewell().reason == v1::GOODBYE_REASON_TIMED_OUT;
-    http_response_ = http_refusal(timed_out ? 408 : 503, farewell().detail);
+    refuse_request({timed_out ? 408 : 503, farewell().detail});
   }
   out += std::exchange(http_response_, {});
   if (websocket_) append_websocket_frames(out, taken.last);

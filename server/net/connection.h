@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
+#include "net/http.h"
 #include "net/options.h"
 #include "net/outbox.h"
 #include "net/tls.h"
-#include "net/upgrade.h"
 #include "net/websocket.h"
 #include "proto/framing.h"
 #include "proto/link.h"
@@ -64,6 +64,7 @@ class Connection {
   void receive_plain(std::string_view input);
   void detect_transport(std::string_view& input);
   void read_upgrade(std::string_view& input);
+  void refuse_request(const HttpResponse& response);
   void read_tcp(std::string_view input);
   void read_websocket(std::string_view input);
   void deliver(std::string_view payload);
@@ -94,7 +95,7 @@ class Connection {
   Transport transport_ = Transport::kUnknown;
   std::string first_bytes_;
   FrameReader frames_;
-  std::unique_ptr<UpgradeReader> upgrade_;
+  std::unique_ptr<HttpRequestReader> upgrade_;
   std::optional<WebSocket> websocket_;
   std::optional<CloseCode> close_code_;
   std::string http_response_;

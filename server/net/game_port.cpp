@@ -8,16 +8,15 @@
 #include <asio/ip/tcp.hpp>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
-#include <cctype>
 #include <chrono>
 #include <mutex>
-#include <stdexcept>
 #include <thread>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "net/listen.h"
 #include "net/occupancy.h"
 #include "net/socket.h"
 #include "throng/v1/throng.pb.h"
@@ -43,7 +42,7 @@ constexpr auto kRest = 1ms;
 // Clients being told that there is no room. Any more are closed without a word.
 constexpr size_t kMostTurnedAway = 256;
 // For the status port, the logs and the sidecar.
-constexpr size_t kOtherDescriptors = 64;
+constexpr size_t kOtherDescriptors = 256;
 
 void raise_descriptor_limit(size_t connections) {
   rlimit limit{};
@@ -54,20 +53,6 @@ void raise_descriptor_limit(size_t connections) {
   if (setrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur < wanted) {
     spdlog::warn("the system allows {} open files, too few for {} connections; raise ulimit -Hn",
                  limit.rlim_cur, connections);
-  }
-}
-
-tcp::acceptor listen_on(asio::io_context& io, const GamePortOptions& options) {
-  try {
-    asio::error_code not_numeric;
-    asio::ip::address address = asio::ip::make_address(options.bind, not_numeric);
-    if (not_numeric) {
-      address = tcp::resolver(io).resolve(options.bind, "").begin()->endpoint().address();
-    }
-    return {io, tcp::endpoint(address, options.port)};
-  } catch (const asio::system_error& error) {
-    throw std::runtime_error(fmt::format("cannot listen on {} port {}: {}", options.bind,
-                                         options.port, error.code().message()));
   }
 }
 
@@ -85,10 +70,7 @@ std::string describe(const tcp::endpoint& peer) {
 
 std::string label_of(v1::GoodbyeReason reason) {
   if (reason == v1::GOODBYE_REASON_UNSPECIFIED) return "hung_up";
-  std::string label(v1::GoodbyeReason_Name(reason));
-  label.erase(0, std::string_view("GOODBYE_REASON_").size());
-  for (char& c : label) c = static_cast<char>(std::tolower(c));
-  return label;
+  return ascii_lower_case(v1::GoodbyeReason_Name(reason)).substr(sizeof "GOODBYE_REASON_" - 1);
 }
 
 }  // namespace
@@ -97,7 +79,7 @@ class GamePort::Listener {
  public:
   Listener(const GamePortOptions& options, LinkAcceptor acceptor)
       : service_(options, std::move(acceptor)),
-        acceptor_(listen_on(io_, options)),
+        acceptor_(listen_on(io_, options.bind, options.port)),
         endpoint_(acceptor_.local_endpoint()),
         occupancy_(options.limits) {
     raise_descriptor_limit(options.limits.connections);
@@ -110,6 +92,7 @@ class GamePort::Listener {
   }
 
   const tcp::endpoint& endpoint() const { return endpoint_; }
+  bool speaks_tls() const { return service_.tls.has_value(); }
 
   Traffic traffic() {
     const std::lock_guard lock(traffic_mutex_);
@@ -291,6 +274,8 @@ GamePort::~GamePort() { stop(); }
 uint16_t GamePort::port() const { return listener_->endpoint().port(); }
 
 bool GamePort::is_loopback() const { return listener_->endpoint().address().is_loopback(); }
+
+bool GamePort::speaks_tls() const { return listener_->speaks_tls(); }
 
 Traffic GamePort::traffic() const { return listener_->traffic(); }
 

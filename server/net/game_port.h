@@ -29,6 +29,7 @@ class GamePort {
 
   uint16_t port() const;
   bool is_loopback() const;
+  bool speaks_tls() const;
   Traffic traffic() const;  // From any thread.
 
   // Says SHUTTING_DOWN to every client, and returns once all are closed, within about two seconds.

@@ -1,6 +1,5 @@
 #include "net/upgrade.h"
 
-#include <http_parser.h>
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
@@ -10,21 +9,6 @@
 
 namespace throng {
 namespace {
-
-// Browsers send every cookie that the host has, whatever the port.
-constexpr size_t kMaxRequestBytes = size_t{16} << 10;
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lower;
-}
-
-std::string_view trim_end(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 std::string_view without_port(std::string_view host) {
   return host.ends_with(']') ? host : host.substr(0, host.rfind(':'));
@@ -54,8 +38,16 @@ std::string accept_value(std::string_view key) {
   return {encoded.begin(), encoded.begin() + length};
 }
 
-UpgradeReader::Answer refusal(int status, const std::string& why) {
-  return {status, why, http_refusal(status, why)};
+bool origin_is_allowed(std::string_view origin, std::string_view host,
+                       const GamePortOptions& options) {
+  const std::string given = without_default_port(ascii_lower_case(origin));
+  const std::string page =
+      ascii_lower_case(without_port(host)) + ":" + std::to_string(options.page_port);
+  return given == without_default_port("http://" + page) ||
+         given == without_default_port("https://" + page) ||
+         std::ranges::any_of(options.allowed_origins, [&](const std::string& allowed) {
+           return allowed == "*" || allowed == given;
+         });
 }
 
 }  // namespace
@@ -67,7 +59,7 @@ bool looks_like_http(std::string_view first_bytes) {
 }
 
 std::string normal_origin(std::string_view origin) {
-  std::string normal = lower_case(origin);
+  std::string normal = ascii_lower_case(origin);
   if (normal == "*" || normal == "null") return normal;
   if (normal.ends_with('/')) normal.pop_back();
   const size_t scheme_end = normal.find("://");
@@ -79,96 +71,41 @@ std::string normal_origin(std::string_view origin) {
   return without_default_port(normal);
 }
 
-bool origin_is_allowed(std::string_view origin, std::string_view host,
-                       const GamePortOptions& options) {
-  const std::string given = without_default_port(lower_case(origin));
-  const std::string page = lower_case(without_port(host)) + ":" + std::to_string(options.page_port);
-  return given == without_default_port("http://" + page) ||
-         given == without_default_port("https://" + page) ||
-         std::ranges::any_of(options.allowed_origins, [&](const std::string& allowed) {
-           return allowed == "*" || allowed == given;
-         });
-}
-
-std::string http_refusal(int status, std::string_view why) {
-  std::string response = "HTTP/1.1 " + std::to_string(status) + " " +
-                         http_status_str(static_cast<http_status>(status)) + "\r\n";
-  if (status == 405) response += "Allow: GET\r\n";
-  if (status == 426) response += "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n";
-  return response + "Connection: close\r\nContent-Type: text/plain\r\nContent-Length: " +
-         std::to_string(why.size() + 1) + "\r\n\r\n" + std::string(why) + "\n";
-}
-
-UpgradeReader::UpgradeReader(const GamePortOptions& options)
-    : options_(options), parser_(std::make_unique<http_parser>()) {
-  http_parser_init(parser_.get(), HTTP_REQUEST);
-  parser_->data = this;
-}
-
-UpgradeReader::~UpgradeReader() = default;
-
-std::optional<UpgradeReader::Answer> UpgradeReader::read(std::string_view& input) {
-  if (input.empty()) return std::nullopt;  // The parser would take it as the end of the stream.
-  http_parser_settings settings{};
-  settings.on_header_field = [](http_parser* parser, const char* text, size_t size) {
-    auto& self = *static_cast<UpgradeReader*>(parser->data);
-    if (self.value_) self.name_.clear();
-    self.value_ = nullptr;
-    self.name_.append(text, size);
-    return 0;
-  };
-  settings.on_header_value = [](http_parser* parser, const char* text, size_t size) {
-    auto& self = *static_cast<UpgradeReader*>(parser->data);
-    if (!self.value_) {
-      const auto [header, is_new] = self.headers_.try_emplace(lower_case(self.name_));
-      self.value_ = &header->second;
-      if (!is_new) self.value_->append(", ");
-    }
-    self.value_->append(text, size);
-    return 0;
-  };
-  settings.on_headers_complete = [](http_parser* parser) {
-    auto& self = *static_cast<UpgradeReader*>(parser->data);
-    self.complete_ = true;
-    if (!parser->upgrade) self.headers_.erase("upgrade");  // It lacks "Connection: Upgrade".
-    return 2;                                              // Stops the parser here.
-  };
-
-  const size_t count = http_parser_execute(parser_.get(), &settings, input.data(),
-                                           std::min(input.size(), kMaxRequestBytes - bytes_read_));
-  input.remove_prefix(count);
-  bytes_read_ += count;
-  if (parser_->http_errno != HPE_OK) return refusal(400, "this is not an HTTP request");
-  if (complete_) return judge();
-  if (bytes_read_ == kMaxRequestBytes) {
-    return refusal(431, "the request is over " + std::to_string(kMaxRequestBytes) + " bytes");
+std::optional<HttpResponse> refuse_upgrade(const HttpRequest& request,
+                                           const GamePortOptions& options) {
+  constexpr const char* kUpgradeHeaders = "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n";
+  if (request.method != "GET") {
+    return {
+        {.status = 405, .body = "a WebSocket opens with GET", .more_headers = "Allow: GET\r\n"}};
+  }
+  if (!request.wants_upgrade || ascii_lower_case(request.header("upgrade")) != "websocket") {
+    return {{.status = 426,
+             .body = "this is Throng's game port, for WebSocket and TCP; the page is on port " +
+                     std::to_string(options.page_port),
+             .more_headers = kUpgradeHeaders}};
+  }
+  if (!request.is_http_1_1 || request.header("host").empty()) {
+    return {{400, "a WebSocket needs HTTP/1.1 and a Host header"}};
+  }
+  if (request.header("sec-websocket-version") != "13") {
+    return {{.status = 426,
+             .body = "Sec-WebSocket-Version must be 13",
+             .more_headers = kUpgradeHeaders}};
+  }
+  if (!is_valid_key(request.header("sec-websocket-key"))) {
+    return {{400, "Sec-WebSocket-Key must be 16 bytes in base64"}};
+  }
+  if (request.headers.contains("origin") &&
+      !origin_is_allowed(request.header("origin"), request.header("host"), options)) {
+    return {{403, "the page's origin is not one that --allow-origin names"}};
   }
   return std::nullopt;
 }
 
-UpgradeReader::Answer UpgradeReader::judge() {
-  const auto header = [this](const char* name) { return trim_end(headers_[name]); };
-  if (parser_->method != HTTP_GET) return refusal(405, "a WebSocket opens with GET");
-  if (lower_case(header("upgrade")) != "websocket") {
-    return refusal(426, "this is Throng's game port, for WebSocket and TCP; the page is on port " +
-                            std::to_string(options_.page_port));
-  }
-  if (parser_->http_major != 1 || parser_->http_minor < 1 || header("host").empty()) {
-    return refusal(400, "a WebSocket needs HTTP/1.1 and a Host header");
-  }
-  if (header("sec-websocket-version") != "13") {
-    return refusal(426, "Sec-WebSocket-Version must be 13");
-  }
-  const std::string_view key = header("sec-websocket-key");
-  if (!is_valid_key(key)) return refusal(400, "Sec-WebSocket-Key must be 16 bytes in base64");
-  if (headers_.contains("origin") &&
-      !origin_is_allowed(header("origin"), header("host"), options_)) {
-    return refusal(403, "the page's origin is not one that --allow-origin names");
-  }
-  return {101, "",
-          "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-          "Sec-WebSocket-Accept: " +
-              accept_value(key) + "\r\n\r\n"};
+std::string accept_upgrade(const HttpRequest& request) {
+  return "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+         "Sec-WebSocket-Accept: " +
+         accept_value(request.header("sec-websocket-key")) + "\r\n\r\n";
 }
 
 }  // namespace throng
