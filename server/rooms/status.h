@@ -37,7 +37,7 @@ struct Totals {
   std::array<Histogram, kPhaseNames.size()> phases;
   Histogram replication;  // Building one round of a room's snapshots.
   uint64_t ticks = 0;
-  uint64_t late_ticks = 0;  // Those that began a whole period or more after they were due.
+  uint64_t late_ticks = 0;  // Begun a period or more after they were due, or dropped.
   uint64_t snapshots = 0;
   uint64_t skipped_snapshots = 0;
   uint64_t corrections = 0;

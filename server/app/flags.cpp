@@ -1,0 +1,148 @@
+#include "app/flags.h"
+
+#include <CLI/CLI.hpp>
+#include <cctype>
+#include <cstdlib>
+#include <iomanip>
+#include <sstream>
+#include <stdexcept>
+
+namespace throng {
+namespace {
+
+constexpr double kDaySeconds = 86'400;
+
+// Unlike CLI::Range, this refuses "nan", and a negative number meant for an unsigned one.
+template <class Number>
+void add_number(CLI::App& app, const std::string& flag, Number& value, double low, double high,
+                const std::string& help) {
+  const auto check = [low, high](const std::string& text) {
+    char* end = nullptr;
+    const double number = std::strtod(text.c_str(), &end);
+    const bool whole = text.find_first_not_of("0123456789") == std::string::npos;
+    std::ostringstream problem;
+    if (text.empty() || *end != '\0' || !(number >= low && number <= high) ||
+        (std::is_integral_v<Number> && !whole)) {
+      problem << std::setprecision(12) << '"' << text << "\" is not a "
+              << (std::is_integral_v<Number> ? "whole " : "") << "number from " << low << " to "
+              << high;
+    }
+    return problem.str();
+  };
+  app.add_option(flag, value, help)->check(check)->type_name("N");
+}
+
+// The flags that are added from now on appear under this heading.
+void begin_group(CLI::App& app, const std::string& heading) {
+  app.option_defaults()->group(heading);
+}
+
+void add_main_flags(CLI::App& app, ServeRequest& serve) {
+  app.add_option("WORLD", serve.world, "A world file or a bare level; without it, the demo")
+      ->type_name("FILE");
+  app.add_option("--bind", serve.game_port.bind, "The game port's address")->type_name("ADDRESS");
+  add_number(app, "--port", serve.game_port.port, 0, 65'535, "The game port; 0 takes a free one");
+  add_number(app, "--http-port", serve.http_port, 0, 65'535, "The status port; 0 takes a free one");
+  add_number(app, "--threads", serve.rooms.threads, 1, 256, "The threads that share one tick");
+  app.add_flag("--paused", serve.rooms.paused, "Rooms advance only on a director's Step");
+  add_number(app, "--drain-seconds", serve.drain_seconds, 0, 7 * kDaySeconds,
+             "How long SIGTERM lets matches go on");
+  app.add_option("--log-level", serve.log_level, "The least that is logged")
+      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}))
+      ->type_name("LEVEL");
+}
+
+void add_room_flags(CLI::App& app, RoomLimits& limits) {
+  begin_group(app, "Rooms");
+  add_number(app, "--max-rooms", limits.rooms, 1, 100'000, "Rooms, the default one included");
+  add_number(app, "--max-players", limits.players, 0, kMaxPlayers, "Players in each room");
+  add_number(app, "--max-spectators", limits.spectators, 0, 10'000, "Spectators in each room");
+  add_number(app, "--max-name-bytes", limits.name_bytes, 1, 255, "A player's or a room's name");
+  add_number(app, "--max-game-data-rate", limits.game_data_bytes_per_second, 0, 1 << 30,
+             "Bytes of GameData a second from each player");
+  add_number(app, "--grace-seconds", limits.grace_seconds, 0, kDaySeconds,
+             "How long a dropped player may take to resume");
+  add_number(app, "--empty-room-seconds", limits.empty_room_seconds, 0, kDaySeconds,
+             "How long a room stands empty before it closes");
+}
+
+CLI::App& add_token_command(CLI::App& app, TokenRequest& token) {
+  CLI::App& command =
+      *app.add_subcommand("token", "Print a join token signed with THRONG_JOIN_SECRET");
+  begin_group(command, "Options");
+  command.add_option("--identity", token.identity, "Who it is for");
+  command.add_option("--room", token.room, "The room; without it, the default one");
+  command.add_option("--role", token.role, "What it admits")
+      ->check(CLI::IsMember({"player", "spectator"}));
+  add_number(command, "--seconds", token.seconds, 1, 3650 * kDaySeconds, "How long it is valid");
+  return command;
+}
+
+// --http-port is THRONG_HTTP_PORT, and the --room of `token` is THRONG_TOKEN_ROOM.
+void name_variables(CLI::App& app, const std::string& prefix) {
+  const auto variable = [&prefix](std::string name) {
+    for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    return prefix + name;
+  };
+  for (CLI::Option* option : app.get_options()) {
+    if (option == app.get_help_ptr() || option == app.get_version_ptr()) continue;
+    option->envname(variable(option->get_single_name()));
+  }
+  for (CLI::App* command : app.get_subcommands({})) {
+    name_variables(*command, variable(command->get_name() + "_"));
+  }
+}
+
+// Secrets have no flag, as every user of a machine can read a command line.
+std::string secret(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+// One that is set but empty is a secret that failed to load, and must not open the server to all.
+std::string join_secret() {
+  if (const char* value = std::getenv("THRONG_JOIN_SECRET"); value != nullptr && *value == '\0') {
+    throw std::runtime_error(
+        "THRONG_JOIN_SECRET is empty; unset it to admit players without tokens");
+  }
+  return secret("THRONG_JOIN_SECRET");
+}
+
+}  // namespace
+
+Request read_flags(int argc, const char* const* argv) {
+  CLI::App app("A dedicated server for top-down games with hordes.", "throng-server");
+  app.set_version_flag("--version", "throng-server " THRONG_VERSION);
+  app.footer(
+      "THRONG_DIRECTOR_TOKEN admits directors. With THRONG_JOIN_SECRET, players and spectators\n"
+      "need a join token signed with it.");
+  app.option_defaults()->always_capture_default();
+  app.get_formatter()->column_width(34);
+  app.require_subcommand(0, 1);
+
+  ServeRequest serve;
+  add_main_flags(app, serve);
+  add_room_flags(app, serve.rooms.limits);
+  TokenRequest token{.identity = "trial"};
+  const CLI::App& token_command = add_token_command(app, token);
+  name_variables(app, "THRONG_");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    app.exit(done);
+    return NothingToDo{};
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(std::string(error.what()) + "; see --help");
+  }
+
+  if (token_command.parsed()) {
+    token.secret = join_secret();
+    return token;
+  }
+  serve.rooms.director_token = secret("THRONG_DIRECTOR_TOKEN");
+  serve.rooms.join_secret = join_secret();
+  return serve;
+}
+
+}  // namespace throng

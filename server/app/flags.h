@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "net/options.h"
+#include "rooms/options.h"
+
+namespace throng {
+
+struct ServeRequest {
+  std::string world;  // Empty: the demo.
+  RoomOptions rooms;
+  GamePortOptions game_port;
+  uint16_t http_port = 7778;
+  double drain_seconds = 0;
+  std::string log_level = "info";
+};
+
+struct TokenRequest {
+  std::string identity;
+  std::string room;
+  std::string role = "player";
+  double seconds = 3600;
+  std::string secret;
+};
+
+// The help or the version has been printed.
+struct NothingToDo {};
+
+using Request = std::variant<NothingToDo, ServeRequest, TokenRequest>;
+
+// Reads the command line and the THRONG_ variables. Throws std::runtime_error with one line.
+Request read_flags(int argc, const char* const* argv);
+
+}  // namespace throng

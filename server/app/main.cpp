@@ -1,0 +1,46 @@
+#include <cstdio>
+#include <ctime>
+#include <exception>
+#include <stdexcept>
+
+#include "app/flags.h"
+#include "app/serve.h"
+#include "rooms/join_token.h"
+
+namespace throng {
+namespace {
+
+// Each carries out one kind of request, and returns the exit status.
+
+int run(const NothingToDo&) { return 0; }
+
+int run(const ServeRequest& request) {
+  serve(request);
+  return 0;
+}
+
+int run(const TokenRequest& request) {
+  if (request.secret.empty()) {
+    throw std::runtime_error("set THRONG_JOIN_SECRET to the secret that the server has");
+  }
+  if (request.identity.empty()) throw std::runtime_error("--identity is empty");
+  const JoinClaims claims{.identity = request.identity,
+                          .room = request.room,
+                          .role = request.role,
+                          .expires = static_cast<double>(std::time(nullptr)) + request.seconds};
+  std::puts(mint_join_token(claims, request.secret).c_str());
+  return 0;
+}
+
+}  // namespace
+}  // namespace throng
+
+int main(int argc, char** argv) {
+  try {
+    return std::visit([](const auto& request) { return throng::run(request); },
+                      throng::read_flags(argc, argv));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "throng-server: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,123 @@
+#include "rooms/admission.h"
+
+#include "rooms/join_token.h"
+#include "rooms/secrets.h"
+#include "throng/v1/throng.pb.h"
+
+namespace throng {
+namespace {
+
+constexpr uint32_t kProtocolVersion = 1;
+
+// A backend's clock may run a little ahead of ours, and it stamps "nbf" with its own present.
+constexpr double kClockSkewSeconds = 60;
+
+Refusal bad(std::string detail) { return {v1::GOODBYE_REASON_BAD_MESSAGE, std::move(detail)}; }
+Refusal denied(std::string detail) { return {v1::GOODBYE_REASON_NOT_ALLOWED, std::move(detail)}; }
+
+// The length in bytes of the unsafe character that `text` starts with, or 0.
+size_t unsafe_prefix(std::string_view text) {
+  const auto between = [text](std::string_view low, std::string_view high) {
+    const std::string_view start = text.substr(0, low.size());
+    return low <= start && start <= high;
+  };
+  if (static_cast<unsigned char>(text[0]) < 0x20 || text[0] == 0x7F) return 1;
+  if (between("\xC2\x80", "\xC2\x9F")) return 2;  // U+0080 to U+009F: more control characters.
+  // NOLINTBEGIN(misc-misleading-bidirectional)
+  if (between("\xE2\x80\xA8", "\xE2\x80\xAE")) return 3;  // U+2028 to U+202E: breaks, overrides.
+  if (between("\xE2\x81\xA6", "\xE2\x81\xA9")) return 3;  // U+2066 to U+2069: isolates.
+  // NOLINTEND(misc-misleading-bidirectional)
+  return 0;
+}
+
+std::optional<Refusal> check_fields(const v1::Hello& hello, const RoomLimits& limits) {
+  if (hello.protocol_version() != kProtocolVersion) {
+    return Refusal{v1::GOODBYE_REASON_BAD_VERSION, "this server speaks protocol version " +
+                                                       std::to_string(kProtocolVersion) + ", not " +
+                                                       std::to_string(hello.protocol_version())};
+  }
+  if (!v1::Role_IsValid(hello.role())) {
+    return bad("Hello.role " + std::to_string(hello.role()) + " is unknown");
+  }
+  if (!v1::Encoding_IsValid(hello.encoding())) {
+    return bad("Hello.encoding " + std::to_string(hello.encoding()) + " is unknown");
+  }
+  const auto too_long = [&limits](const std::string& field) {
+    return bad(field + " is over " + std::to_string(limits.name_bytes) + " bytes long");
+  };
+  if (hello.name().size() > limits.name_bytes) return too_long("Hello.name");
+  if (hello.room().size() > limits.name_bytes) return too_long("Hello.room");
+  // Mending a room's name would put strangers together.
+  if (safe_text(hello.room()) != hello.room()) return bad("Hello.room has a control character");
+  return std::nullopt;
+}
+
+std::optional<Refusal> check_director(const v1::Hello& hello, const RoomOptions& options) {
+  if (options.director_token.empty()) {
+    return denied("this server admits no director, as THRONG_DIRECTOR_TOKEN is not set");
+  }
+  if (!same_secret(hello.token(), options.director_token)) {
+    return denied("the director's token is wrong");
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> check_join_token(const std::string& token, std::string_view secret,
+                                        double unix_time, Ticket& ticket) {
+  const TokenReading reading = read_join_token(token, secret);
+  if (!reading.claims) return denied(std::string(reading.problem));
+  const JoinClaims& claims = *reading.claims;
+  if (claims.room != ticket.room) return denied("the join token is for another room");
+  if (claims.role != (ticket.role == Role::kPlayer ? "player" : "spectator")) {
+    return denied("the join token is for another role");
+  }
+  if (unix_time + kClockSkewSeconds < claims.not_before) {
+    return denied("the join token is not valid yet");
+  }
+  // A match outlasts its tokens, so an expired one still lets its player resume.
+  if (unix_time >= claims.expires) ticket.unless_resuming = denied("the join token has expired");
+  ticket.identity = claims.identity;
+  return std::nullopt;
+}
+
+Role role_of(const v1::Hello& hello) {
+  if (hello.role() == v1::ROLE_DIRECTOR) return Role::kDirector;
+  return hello.role() == v1::ROLE_SPECTATOR ? Role::kSpectator : Role::kPlayer;
+}
+
+}  // namespace
+
+std::variant<Ticket, Refusal> admit(const v1::Hello& hello, const RoomOptions& options,
+                                    double unix_time) {
+  if (auto refusal = check_fields(hello, options.limits)) return *refusal;
+
+  Ticket ticket{.role = role_of(hello),
+                .room = hello.room(),
+                .name = safe_text(hello.name()),
+                .byte_budget = hello.byte_budget()};
+  if (hello.encoding() != v1::ENCODING_UNSPECIFIED) {
+    ticket.encoding = static_cast<Encoding>(hello.encoding());
+  }
+  if (ticket.role == Role::kPlayer) ticket.resume_token = hello.resume_token();
+
+  std::optional<Refusal> refusal;
+  if (ticket.role == Role::kDirector) {
+    refusal = check_director(hello, options);
+  } else if (!options.join_secret.empty()) {
+    refusal = check_join_token(hello.token(), options.join_secret, unix_time, ticket);
+  }
+  if (refusal) return *refusal;
+  return ticket;
+}
+
+std::string safe_text(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const size_t unsafe = unsafe_prefix(text);
+    safe += unsafe > 0 ? '?' : text[0];
+    text.remove_prefix(unsafe > 0 ? unsafe : 1);
+  }
+  return safe;
+}
+
+}  // namespace throng

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "proto/link.h"
+#include "replication/viewer.h"
+#include "rooms/options.h"
+
+namespace throng {
+
+namespace v1 {
+class Hello;
+}
+
+enum class Role : uint8_t { kPlayer, kSpectator, kDirector };
+
+struct Refusal {
+  v1::GoodbyeReason reason;
+  std::string detail;
+};
+
+// A Hello that has been checked. Its room and name are safe to log and to show.
+struct Ticket {
+  Role role = Role::kPlayer;
+  std::string room;
+  std::string name;
+  std::string identity;
+  std::string resume_token;
+  Encoding encoding = Encoding::kPlain;
+  uint32_t byte_budget = 0;
+  // Set when it is good only for resuming a player: what to say if there is none.
+  std::optional<Refusal> unless_resuming;
+};
+
+// Judges all that can be judged without the room. `unix_time` is in seconds.
+std::variant<Ticket, Refusal> admit(const v1::Hello& hello, const RoomOptions& options,
+                                    double unix_time);
+
+// UTF-8 with a "?" for each character that could steer a terminal, break a line or reorder the text
+// around it.
+std::string safe_text(std::string_view text);
+
+}  // namespace throng

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <variant>
+
+#include "proto/link.h"
+#include "rooms/admission.h"
+#include "world/world.h"
+
+namespace throng {
+
+namespace v1 {
+class Command;
+}
+
+// One connection, as the sockets' thread and its room both see it.
+struct Client {
+  uint64_t id = 0;
+  std::shared_ptr<Link> link;
+  // Its Hello, and the Pings that wait behind it so that Welcome comes first.
+  std::atomic<uint32_t> unanswered = 1;
+  std::atomic<bool> closed = false;
+};
+
+// What a client asks of its room. Its role allows it, and but for a Command's its numbers are
+// finite.
+struct Input {
+  struct Join {
+    std::unique_ptr<Ticket> ticket;
+  };
+  struct Leave {
+    bool may_resume = false;
+  };
+  struct Attack {
+    uint32_t weapon = 0;
+    float heading = 0;
+    uint32_t tick = 0;
+  };
+  struct Ping {
+    double client_time = 0;
+  };
+  struct GameData {
+    std::string bytes;
+  };
+  using Command = std::shared_ptr<v1::Command>;
+  using What = std::variant<Join, Leave, Move, Attack, View, Ping, GameData, Command>;
+
+  std::shared_ptr<Client> from;
+  What what;
+  size_t bytes = 0;  // Owed to the link until the input is done with, which bounds the inbox.
+  double arrival = 0;
+};
+
+// All of a room that the sockets' thread may touch.
+class Inbox {
+ public:
+  Inbox(bool paused, std::function<void()> wake) : paused_(paused), wake_(std::move(wake)) {}
+
+  // Wakes the room, unless the input can wait for its next tick.
+  void post(Input input);
+  // Moves everything to `out`, which must be empty.
+  void take(std::deque<Input>& out);
+  bool empty() const;
+
+  uint32_t tick() const { return tick_.load(std::memory_order_relaxed); }
+  void set_tick(uint32_t tick) { tick_.store(tick, std::memory_order_relaxed); }
+  bool paused() const { return paused_; }
+  void set_paused(bool paused);
+
+ private:
+  mutable std::mutex mutex_;
+  std::deque<Input> inputs_;
+  bool woken_ = false;
+  std::atomic<uint32_t> tick_ = 0;
+  std::atomic<bool> paused_;
+  const std::function<void()> wake_;
+};
+
+}  // namespace throng

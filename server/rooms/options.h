@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "world/rules.h"
+
+namespace throng {
+
+struct RoomLimits {
+  size_t rooms = 256;            // The default room included.
+  size_t players = kMaxPlayers;  // In each room, dropped ones that may resume included.
+  size_t spectators = 64;        // In each room. Each may cost as much as the whole horde.
+  size_t name_bytes = 64;        // Of a player's name or a room's.
+  // From one player, so that none can bury a director. Twice this may come at once.
+  size_t game_data_bytes_per_second = size_t{64} << 10;
+
+  double grace_seconds = 30;       // How long a dropped player may take to resume.
+  double empty_room_seconds = 10;  // How long a room stands empty before it closes.
+};
+
+struct RoomOptions {
+  bool paused = false;         // How each room opens.
+  int threads = 1;             // For one room's tick.
+  std::string director_token;  // Empty: no director is admitted.
+  std::string join_secret;     // Empty: players and spectators need no token.
+  RoomLimits limits;
+};
+
+}  // namespace throng

@@ -1,0 +1,136 @@
+#include <set>
+
+#include "replication/messages.h"
+#include "rooms/commands.h"
+#include "rooms/room.h"
+#include "throng/v1/throng.pb.h"
+
+namespace throng {
+namespace {
+
+constexpr uint32_t kMaxStepTicks = 100'000;
+
+// Every receiver's queue takes a copy.
+constexpr size_t kMaxSendDataBytes = size_t{64} << 10;
+
+std::string game_data_message(uint32_t sender, std::string bytes) {
+  v1::ServerMessage message;
+  message.mutable_game_data()->set_player_id(sender);
+  message.mutable_game_data()->set_data(std::move(bytes));
+  return message.SerializeAsString();
+}
+
+}  // namespace
+
+void Room::command(Member& director, const v1::Command& command) {
+  tell_news();
+  v1::ServerMessage reply;
+  v1::CommandResult& result = *reply.mutable_command_result();
+  result.set_id(command.id());
+  try {
+    switch (command.action_case()) {
+      case v1::Command::kStep:
+        return begin_step(command.step().ticks());
+      case v1::Command::kInspect:
+        director.tell(inspect_result(command.id(), command.inspect(), world_, roster_.names()));
+        return director.flush();  // It may be large, and only the link's queue has a limit.
+      case v1::Command::kControl:
+        control(command.control().action());
+        break;
+      case v1::Command::kSendData:
+        send_data(command.send_data());
+        break;
+      default:
+        run_world_command(command, world_, result);
+        if (command.has_set_lures()) announce_lures();
+    }
+  } catch (const BadCommand& error) {
+    result.set_error(error.what());
+  }
+  tell_news();
+  director.tell(reply.SerializeAsString());
+}
+
+void Room::begin_step(uint32_t ticks) {
+  if (!paused_) {
+    throw BadCommand("Step needs a paused room: pause it, or start the server with --paused");
+  }
+  if (ticks > kMaxStepTicks) {
+    throw BadCommand("Step.ticks is over " + std::to_string(kMaxStepTicks));
+  }
+  steps_left_ = ticks;
+}
+
+// Returns whether the Step is over.
+bool Room::continue_step(double deadline) {
+  const Input& input = inputs_.front();
+  while (*steps_left_ > 0) {
+    game_time_ += 1.0 / venue_.stage->rules.tick_rate;
+    step();
+    if (--*steps_left_ == 0 || lap_ < deadline) continue;
+    if (!input.from->closed) return false;
+    break;  // Hours of stepping must not outlast the director that asked for them.
+  }
+  steps_left_.reset();
+  send_snapshots(&Members::send_snapshots_to_all);
+
+  v1::ServerMessage reply;
+  reply.mutable_command_result()->set_id(std::get<Input::Command>(input.what)->id());
+  members_.find(input.from->id)->tell(reply.SerializeAsString());
+  return true;
+}
+
+void Room::control(int action) {
+  const bool reset = action == v1::CONTROL_ACTION_RESET;
+  const bool pause = action == v1::CONTROL_ACTION_PAUSE;
+  if (reset) {
+    world_.reset();
+  } else if (!pause && action != v1::CONTROL_ACTION_RESUME) {
+    throw BadCommand("Control.action " + std::to_string(action) + " is unknown");
+  } else if (pause == paused_) {
+    return;
+  } else {
+    set_paused(pause);
+  }
+  // This goes ahead of the reset's own events, which a client applies to a clean slate.
+  v1::Event event;
+  event.set_tick(world_.tick());
+  event.mutable_room_change()->set_paused(paused_);
+  event.mutable_room_change()->set_was_reset(reset);
+  members_.tell_event(event, Audience::kEveryone);
+  if (reset) announce_lures();
+}
+
+void Room::send_data(const v1::SendData& action) {
+  if (action.data().size() > kMaxSendDataBytes) {
+    throw BadCommand("SendData.data is over " + std::to_string(kMaxSendDataBytes) + " bytes long");
+  }
+  const std::string message = game_data_message(0, action.data());
+  const auto deliver = [&message](Member& member) {
+    member.tell(message);
+    member.flush();
+  };
+  if (action.player_ids().empty()) {
+    return members_.for_each([&deliver](Member& member) {
+      if (member.role != Role::kDirector) deliver(member);
+    });
+  }
+  // A player may leave while the command is on its way, so one that is gone is no error.
+  for (const uint32_t id : std::set(action.player_ids().begin(), action.player_ids().end())) {
+    if (Member* member = members_.find_player(id)) deliver(*member);
+  }
+}
+
+void Room::pass_to_directors(uint32_t player_id, std::string bytes) {
+  if (members_.count(Role::kDirector) == 0) return;
+  members_.tell_directors(game_data_message(player_id, std::move(bytes)));
+}
+
+void Room::announce_lures() {
+  v1::Event event;
+  v1::SetLures& lures = *event.mutable_lures();
+  for (const Lure& lure : world_.lures()) fill(lure, *lures.add_lures());
+  announce(event, Audience::kWatchers);
+}
+
+}  // namespace throng

@@ -1,0 +1,148 @@
+#include "rooms/session.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "throng/v1/throng.pb.h"
+
+namespace throng {
+namespace {
+
+double unix_seconds() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+class Session : public LinkHandler {
+ public:
+  Session(std::shared_ptr<Client> client, const RoomOptions& options, const Clock& clock,
+          const Usher& usher)
+      : client_(std::move(client)), options_(options), clock_(clock), usher_(usher) {}
+
+  void on_message(v1::ClientMessage& message, size_t bytes) override {
+    if (message.has_hello()) return on_hello(message.hello());
+    if (!inbox_) return;
+    switch (message.body_case()) {
+      case v1::ClientMessage::kMove:
+        return on_move(message.move(), bytes);
+      case v1::ClientMessage::kAttack:
+        return on_attack(message.attack(), bytes);
+      case v1::ClientMessage::kPing:
+        return on_ping(message.ping(), bytes);
+      case v1::ClientMessage::kSetView:
+        return on_set_view(message.set_view(), bytes);
+      case v1::ClientMessage::kGameData:
+        return on_game_data(*message.mutable_game_data(), bytes);
+      case v1::ClientMessage::kCommand:
+        if (role_ != Role::kDirector) return deny("only a director may send a Command");
+        return post(Input::Command(message.release_command()), bytes);
+      case v1::ClientMessage::kHello:
+      case v1::ClientMessage::BODY_NOT_SET:
+        return;
+    }
+  }
+
+  void on_close(v1::GoodbyeReason reason) override {
+    client_->closed = true;
+    // A player that lost its connection may come back; one that broke the rules may not.
+    const bool may_resume = reason == v1::GOODBYE_REASON_UNSPECIFIED ||
+                            reason == v1::GOODBYE_REASON_TIMED_OUT ||
+                            reason == v1::GOODBYE_REASON_TOO_SLOW;
+    if (inbox_) post(Input::Leave{may_resume}, 0);
+  }
+
+ private:
+  Link& link() const { return *client_->link; }
+  void deny(std::string_view why) { link().say_goodbye(v1::GOODBYE_REASON_NOT_ALLOWED, why); }
+  void reject(std::string_view why) { link().say_goodbye(v1::GOODBYE_REASON_BAD_MESSAGE, why); }
+
+  void post(Input::What what, size_t bytes) {
+    inbox_->post({client_, std::move(what), bytes, clock_()});
+  }
+
+  void on_hello(const v1::Hello& hello) {
+    auto admitted = admit(hello, options_, unix_seconds());
+    if (const auto* refusal = std::get_if<Refusal>(&admitted)) {
+      return link().say_goodbye(refusal->reason, refusal->detail);
+    }
+    role_ = std::get<Ticket>(admitted).role;
+    if (role_ == Role::kDirector) link().trust();
+
+    auto entered = usher_(client_, std::get<Ticket>(std::move(admitted)));
+    if (const auto* refusal = std::get_if<Refusal>(&entered)) {
+      return link().say_goodbye(refusal->reason, refusal->detail);
+    }
+    inbox_ = std::get<std::shared_ptr<Inbox>>(std::move(entered));
+  }
+
+  void on_move(const v1::Move& move, size_t bytes) {
+    const Vec2 position{move.position().x(), move.position().y()};
+    if (role_ != Role::kPlayer) return deny("only a player may send a Move");
+    if (!is_finite(position)) return reject("Move.position is not finite");
+    if (!std::isfinite(move.heading())) return reject("Move.heading is not finite");
+    post(Move{move.sequence(), position, move.heading(), move.correction_id(), move.dash()}, bytes);
+  }
+
+  void on_attack(const v1::Attack& attack, size_t bytes) {
+    if (role_ != Role::kPlayer) return deny("only a player may send an Attack");
+    if (!std::isfinite(attack.heading())) return reject("Attack.heading is not finite");
+    post(Input::Attack{attack.weapon(), attack.heading(), attack.tick()}, bytes);
+  }
+
+  void on_ping(const v1::Ping& ping, size_t bytes) {
+    if (client_->unanswered == 0) return send_pong(link(), ping.client_time(), inbox_->tick());
+    ++client_->unanswered;
+    post(Input::Ping{ping.client_time()}, bytes);
+  }
+
+  void on_set_view(const v1::SetView& wanted, size_t bytes) {
+    const View view{{wanted.centre().x(), wanted.centre().y()}, wanted.radius()};
+    if (role_ == Role::kPlayer) return deny("a player may not send SetView");
+    if (!is_finite(view.centre)) return reject("SetView.centre is not finite");
+    if (!std::isfinite(view.radius) || view.radius < 0) {
+      return reject("SetView.radius is negative or not finite");
+    }
+    post(view, bytes);
+  }
+
+  void on_game_data(v1::GameData& data, size_t bytes) {
+    if (role_ != Role::kPlayer) return deny("only a player may send GameData");
+    const size_t limit = options_.limits.game_data_bytes_per_second;
+    const auto rate = static_cast<double>(limit);
+    const double now = clock_();
+    data_debt_ = std::max(data_debt_ - (now - data_debt_at_) * rate, 0.0);
+    data_debt_at_ = now;
+    if (!inbox_->paused()) data_debt_ += static_cast<double>(data.data().size());
+    if (data_debt_ > 2 * rate) {
+      return link().say_goodbye(v1::GOODBYE_REASON_TOO_MANY_MESSAGES,
+                                "over " + std::to_string(limit) + " bytes of GameData a second");
+    }
+    post(Input::GameData{std::move(*data.mutable_data())}, bytes);
+  }
+
+  const std::shared_ptr<Client> client_;
+  const RoomOptions& options_;
+  const Clock& clock_;
+  const Usher& usher_;
+  std::shared_ptr<Inbox> inbox_;  // Null until admitted.
+  Role role_ = Role::kPlayer;
+  double data_debt_ = 0;  // Bytes of GameData that time has not yet paid for.
+  double data_debt_at_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<LinkHandler> make_session(std::shared_ptr<Client> client,
+                                          const RoomOptions& options, const Clock& clock,
+                                          const Usher& usher) {
+  return std::make_unique<Session>(std::move(client), options, clock, usher);
+}
+
+void send_pong(Link& link, double client_time, uint32_t tick) {
+  v1::ServerMessage message;
+  message.mutable_pong()->set_client_time(client_time);
+  message.mutable_pong()->set_tick(tick);
+  link.send(message);
+}
+
+}  // namespace throng

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "rooms/clock.h"
+#include "rooms/inbox.h"
+#include "rooms/options.h"
+
+namespace throng {
+
+// Posts a client's Join to its room and returns that room's inbox, or says why not.
+using Usher = std::function<std::variant<std::shared_ptr<Inbox>, Refusal>(
+    const std::shared_ptr<Client>& client, Ticket ticket)>;
+
+// The handler that checks one client's messages on the sockets' thread, answers its Pings, and
+// posts the rest to its room. The three references must outlive it.
+std::unique_ptr<LinkHandler> make_session(std::shared_ptr<Client> client,
+                                          const RoomOptions& options, const Clock& clock,
+                                          const Usher& usher);
+
+void send_pong(Link& link, double client_time, uint32_t tick);
+
+}  // namespace throng
