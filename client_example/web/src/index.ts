@@ -1,0 +1,25 @@
+// The whole public surface. `throng-client/schema` has every message, for those who need more.
+export type { Self } from "./avatar.js";
+export { type Action, Client, type ClientEvents, type ClientOptions } from "./client.js";
+export type { Status } from "./connection.js";
+export type { Point } from "./face.js";
+export type { Enemy, Frame, Player, Projectile } from "./frame.js";
+export {
+  type Blocker,
+  type CommandResult,
+  type Correction,
+  CorrectionReason,
+  type EnemyKind,
+  EnemyState,
+  type Event,
+  type GameData,
+  GoodbyeReason,
+  type Level,
+  type Lure,
+  Role,
+  type RoomStats,
+  type Weapon,
+  WeaponShape,
+  type Welcome,
+} from "./gen/throng/v1/throng_pb.js";
+export type { Walls } from "./walls.js";
