@@ -1,0 +1,117 @@
+// Every sprite, painted once into one texture, so that a whole horde is one draw call.
+import { CanvasSource, Rectangle, Texture } from "pixi.js";
+import { type Brush, css, line, newBrush, noise, oval, radial, shape, TAU } from "./brush.js";
+import type { Look, Pose } from "./creatures.js";
+
+const CELL_PIXELS = 128;
+const COLUMNS = 20;
+const WALK_FRAMES = 6;
+/** A cell reaches this many radii from its centre, which leaves room for arms and wings. */
+const CELL_RADII = 2;
+/** The scale at which a sprite has a radius of one unit. */
+export const UNIT_SCALE = (2 * CELL_RADII) / CELL_PIXELS;
+
+export interface Costume {
+  colour: number;
+  walk: Texture[];
+  windUp: Texture;
+  strike: Texture;
+  /** All white, for the instant of a hit. */
+  flash: Texture;
+}
+
+const white = (alpha: number): string => css(0xffffff, alpha);
+
+// White, to be tinted.
+const SHAPES = {
+  disc: (brush) => oval(brush, [0, 0, 1], "#fff"),
+  square: (brush) => shape(brush, [-1, -1, 1, -1, 1, 1, -1, 1], "#fff"),
+  glow: (brush) => {
+    const fade = radial(brush, 0, 0, 1.9, ...[1, 0.45, 0.18, 0.05, 0].map(white));
+    oval(brush, [0, 0, 1.9], fade);
+  },
+  shadow: (brush) => {
+    oval(brush, [0, 0, 1.4], radial(brush, 0, 0, 1.4, ...[1, 1, 0.7, 0].map(white)));
+  },
+  wedge: (brush) => {
+    brush.beginPath();
+    brush.moveTo(0, 0);
+    brush.arc(0, 0, 1, -0.7, 0.7);
+    brush.fillStyle = radial(brush, 0, 0, 1, ...[0.1, 0.3, 0.5, 1].map(white));
+    brush.fill();
+  },
+  splat: (brush) => {
+    for (let i = 0; i < 22; i++) {
+      const [angle, far] = [TAU * noise(i, 1), 1.6 * noise(i, 2)];
+      oval(brush, [far * Math.cos(angle), far * Math.sin(angle), 0.62 - 0.35 * far], "#fff");
+    }
+  },
+  star: (brush) => {
+    const corners = [0, -1, 0.25, -0.25, 1, 0, 0.25, 0.25, 0, 1, -0.25, 0.25, -1, 0, -0.25, -0.25];
+    shape(brush, corners, "#fff");
+  },
+  // An enemy's true circle, and where it faces.
+  marker: (brush) => {
+    oval(brush, [0, 0, 0.88], "#fff", 0.12);
+    line(brush, [0.05, -0.42, 0.55, 0, 0.05, 0.42], 0.22, css(0, 0.7));
+  },
+} satisfies Record<string, (brush: Brush) => void>;
+
+export type Shapes = Record<keyof typeof SHAPES, Texture>;
+
+export class Atlas {
+  readonly shapes: Shapes;
+  /** One for each look given, in order. */
+  readonly costumes: Costume[];
+  readonly #brush: Brush;
+  readonly #source: CanvasSource;
+  #cells = 0;
+
+  constructor(looks: Look[]) {
+    const keyOf = (look: Look): number =>
+      looks.findIndex(({ body, colour }) => body === look.body && colour === look.colour);
+    const distinct = new Set(looks.map(keyOf));
+    const cells = Object.keys(SHAPES).length + distinct.size * (WALK_FRAMES + 3);
+    this.#brush = newBrush(COLUMNS * CELL_PIXELS, Math.ceil(cells / COLUMNS) * CELL_PIXELS);
+    this.#source = new CanvasSource({ resource: this.#brush.canvas, autoGenerateMipmaps: true });
+
+    const shapes = Object.entries(SHAPES).map(([name, paint]) => [name, this.#add(paint)]);
+    this.shapes = Object.fromEntries(shapes) as Shapes;
+    const painted: Costume[] = [];
+    for (const key of distinct) painted[key] = this.#costume(looks[key]);
+    this.costumes = looks.map((look) => painted[keyOf(look)]);
+  }
+
+  destroy(): void {
+    this.#source.destroy();
+  }
+
+  #costume({ body, colour }: Look): Costume {
+    const posed = (pose: Pose): Texture => this.#add((brush) => body(brush, colour, pose));
+    return {
+      colour,
+      walk: Array.from({ length: WALK_FRAMES }, (_, frame) =>
+        posed({ stride: Math.sin((TAU * frame) / WALK_FRAMES), lunge: 0 }),
+      ),
+      windUp: posed({ stride: 0, lunge: -1 }),
+      strike: posed({ stride: 0, lunge: 1 }),
+      flash: this.#add((brush) => {
+        body(brush, colour, { stride: 0, lunge: 0 });
+        brush.globalCompositeOperation = "source-atop";
+        oval(brush, [0, 0, CELL_RADII], white(0.9));
+      }),
+    };
+  }
+
+  #add(paint: (brush: Brush) => void): Texture {
+    const x = (this.#cells % COLUMNS) * CELL_PIXELS;
+    const y = Math.floor(this.#cells++ / COLUMNS) * CELL_PIXELS;
+    this.#brush.save();
+    this.#brush.translate(x + CELL_PIXELS / 2, y + CELL_PIXELS / 2);
+    this.#brush.scale(1 / UNIT_SCALE, 1 / UNIT_SCALE);
+    paint(this.#brush);
+    this.#brush.restore();
+    const frame = new Rectangle(x, y, CELL_PIXELS, CELL_PIXELS);
+    return new Texture({ source: this.#source, frame });
+  }
+}

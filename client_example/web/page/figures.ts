@@ -1,0 +1,204 @@
+// Draws enemies, players and projectiles into the scene's batches.
+import {
+  type Enemy,
+  type EnemyKind,
+  EnemyState,
+  type Player,
+  type Projectile,
+  type Welcome,
+} from "../src/index.js";
+import { Atlas, type Costume, type Shapes } from "./art/atlas.js";
+import { hero, looksOf } from "./art/creatures.js";
+import { Batch } from "./batch.js";
+import { ahead } from "./camera.js";
+import { ENERGY } from "./effects.js";
+import { styleOf } from "./states.js";
+
+const OWN_COLOUR = 0x3fb6ff;
+const ALLY_COLOURS = [0xffc94d, 0xff7eb6, 0x5ce0b8, 0xb79cff];
+const DANGER = 0xff3b4e;
+const FLASH_SECONDS = 0.1;
+/** In pixels. A smaller sprite is mud, and a plain dot of this size reads better. */
+const MIN_SPRITE_RADIUS = 3;
+const MIN_DOT_RADIUS = 1.3;
+
+/** From the bottom up. */
+export class Layers {
+  readonly floor = new Batch();
+  readonly bodies = new Batch();
+  readonly air = new Batch();
+  readonly light = new Batch("add");
+  readonly all = [this.floor, this.bodies, this.air, this.light];
+}
+
+export class Figures {
+  readonly shapes: Shapes;
+  readonly #welcome: Welcome;
+  readonly #layers: Layers;
+  readonly #atlas: Atlas;
+  /** When each was hit, by enemy id, or by a player's id negated. */
+  readonly #hits = new Map<number, number>();
+  #strides = new Map<number, { x: number; y: number; walked: number }>();
+  #time = 0;
+  #pixel = 1;
+
+  constructor(welcome: Welcome, layers: Layers) {
+    const { enemyKinds, playerRadius, playerSpeed } = (this.#welcome = welcome);
+    const heroes = [OWN_COLOUR, ...ALLY_COLOURS].map((colour) => ({ body: hero, colour }));
+    this.#atlas = new Atlas([...looksOf(enemyKinds, playerRadius, playerSpeed), ...heroes]);
+    this.shapes = this.#atlas.shapes;
+    this.#layers = layers;
+  }
+
+  destroy(): void {
+    this.#atlas.destroy();
+  }
+
+  colourOfKind(kind: number): number {
+    return this.#atlas.costumes[kind]?.colour ?? 0xffffff;
+  }
+
+  colourOfPlayer(id: number): number {
+    return this.#playerCostume(id).colour;
+  }
+
+  markHit({ playerId, enemyId }: { playerId: number; enemyId: number }): void {
+    this.#hits.set(enemyId || -playerId, this.#time);
+  }
+
+  /** Starts a frame. `scale` is in pixels for each unit. */
+  advance(elapsed: number, scale: number): void {
+    for (const [key, time] of this.#hits)
+      if (this.#time - time >= FLASH_SECONDS) this.#hits.delete(key);
+    this.#time += elapsed;
+    this.#pixel = 1 / scale;
+  }
+
+  /** Its true circle, in the colour of its AI state. */
+  marker(enemy: Enemy, kind: EnemyKind): void {
+    this.#dot(enemy, kind.radius, styleOf(enemy.state).colour);
+  }
+
+  creature(enemy: Enemy, kind: EnemyKind): void {
+    const { radius, flying } = kind;
+    const { id, state, heading } = enemy;
+    const costume = this.#atlas.costumes[enemy.kind];
+    if (radius < MIN_SPRITE_RADIUS * this.#pixel) return this.#dot(enemy, radius, costume.colour);
+
+    const { floor, bodies, air, light } = this.#layers;
+    const isStill = !flying && (state === EnemyState.IDLE || state === EnemyState.STUNNED);
+    const pace = flying ? 20 : Math.min(Math.max((1.6 * kind.speed) / radius, 5), 20);
+    let texture =
+      costume.walk[isStill ? 0 : Math.floor(this.#time * pace + id * 2.4) % costume.walk.length];
+    // No two neighbours are quite the same shade.
+    let tint = 0xffffff - 0x090909 * (id % 5);
+    let size = radius;
+    if (state === EnemyState.WIND_UP) {
+      const reach = radius + Math.min(kind.attackReach, 2) + this.#welcome.playerRadius;
+      texture = costume.windUp;
+      tint = 0xffb4a8;
+      size *= 1.1 + 0.05 * Math.sin(30 * this.#time);
+      light.add(this.shapes.wedge, enemy, reach, heading, DANGER, 0.5);
+      light.add(this.shapes.glow, enemy, radius, 0, DANGER, 0.45);
+    } else if (state === EnemyState.ATTACK) {
+      texture = costume.strike;
+    } else if (state === EnemyState.STUNNED) {
+      for (const turn of [0, Math.PI]) {
+        light.add(
+          this.shapes.star,
+          ahead(enemy, 7 * this.#time + id + turn, 0.7 * radius),
+          0.16,
+          0,
+          0xfff2a0,
+        );
+      }
+    }
+    if (this.#hits.has(id)) [texture, tint, size] = [costume.flash, 0xffffff, 1.12 * radius];
+
+    const lift = flying ? 1.2 * radius : 0.2 * radius;
+    floor.add(this.shapes.shadow, { x: enemy.x + lift / 2, y: enemy.y + lift }, radius, 0, 0, 0.35);
+    (flying ? air : bodies).add(texture, enemy, size, heading, tint);
+    if (enemy.health < kind.maxHealth)
+      this.#healthBar(enemy, radius, enemy.health / kind.maxHealth, DANGER);
+  }
+
+  players(players: readonly Player[]): void {
+    const { floor, air, light } = this.#layers;
+    const { playerRadius, playerMaxHealth, playerId } = this.#welcome;
+    const radius = Math.max(1.15 * playerRadius, 6 * this.#pixel);
+    const before = this.#strides;
+    this.#strides = new Map();
+    for (const player of players) {
+      const { id, x, y, heading, health } = player;
+      const last = before.get(id) ?? { x, y, walked: 0 };
+      const step = Math.hypot(x - last.x, y - last.y);
+      const walked = step > 0 ? last.walked + step : 0;
+      this.#strides.set(id, { x, y, walked });
+
+      const { walk, flash, colour } = this.#playerCostume(id);
+      if (health === 0) {
+        air.add(walk[0], player, radius, heading, 0x70707c, 0.8);
+        continue;
+      }
+      const texture = this.#hits.has(-id)
+        ? flash
+        : walk[Math.floor(walked / playerRadius) % walk.length];
+      floor.add(this.shapes.shadow, player, 1.5 * radius, 0, colour, 0.4);
+      air.add(texture, player, radius, heading);
+      light.add(this.shapes.glow, player, (id === playerId ? 10 : 4) * radius, 0, colour, 0.16);
+      if (health < playerMaxHealth)
+        this.#healthBar(player, 1.2 * radius, health / playerMaxHealth, 0x62e08a);
+    }
+  }
+
+  projectile(projectile: Projectile): void {
+    const { heading, playerId } = projectile;
+    const radius = Math.max(projectile.radius, 0.12);
+    const tint = playerId > 0 ? ENERGY : 0xb6f03c;
+    const { light } = this.#layers;
+    light.add(
+      this.shapes.glow,
+      ahead(projectile, heading, -2 * radius),
+      5 * radius,
+      heading,
+      tint,
+      0.9,
+      2.4 * radius,
+    );
+    light.add(this.shapes.disc, projectile, 1.3 * radius, heading, 0xffffff, 0.9, 0.9 * radius);
+  }
+
+  #dot(enemy: Enemy, radius: number, colour: number): void {
+    const isTiny = radius < MIN_SPRITE_RADIUS * this.#pixel;
+    const size = Math.max(radius, MIN_DOT_RADIUS * this.#pixel);
+    this.#layers.bodies.add(
+      isTiny ? this.shapes.disc : this.shapes.marker,
+      enemy,
+      size,
+      enemy.heading,
+      colour,
+    );
+  }
+
+  #healthBar(body: Enemy | Player, radius: number, share: number, colour: number): void {
+    const { air } = this.#layers;
+    const y = body.y - 1.3 * radius - 0.1;
+    air.add(this.shapes.square, { x: body.x, y }, radius + 0.04, 0, 0x0b0d14, 0.85, 0.085);
+    air.add(
+      this.shapes.square,
+      { x: body.x - radius * (1 - share), y },
+      radius * share,
+      0,
+      colour,
+      1,
+      0.045,
+    );
+  }
+
+  #playerCostume(id: number): Costume {
+    const { enemyKinds, playerId } = this.#welcome;
+    return this.#atlas.costumes[
+      enemyKinds.length + (id === playerId ? 0 : 1 + (id % ALLY_COLOURS.length))
+    ];
+  }
+}

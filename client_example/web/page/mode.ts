@@ -1,0 +1,25 @@
+import type { Client, Frame, Welcome } from "../src/index.js";
+import type { Camera } from "./camera.js";
+import type { Scene } from "./scene.js";
+
+/** What a mode works with, from one Welcome to the next. */
+export interface Visit {
+  client: Client;
+  welcome: Welcome;
+  scene: Scene;
+  camera: Camera;
+  canvas: HTMLCanvasElement;
+  /** Aborted when the visit ends, which removes its listeners. */
+  signal: AbortSignal;
+}
+
+/** Play or Watch. */
+export interface Mode {
+  /** Acts on input, moves the camera and updates the panels. Returns what to draw. */
+  update(elapsed: number): Frame;
+}
+
+/** Calls `stop` when the visit ends. */
+export function until(signal: AbortSignal, stop: () => void): void {
+  signal.addEventListener("abort", stop);
+}
