@@ -11,9 +11,11 @@ add_custom_command(
   COMMAND protobuf::protoc -I${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${CMAKE_CURRENT_BINARY_DIR}
           ${schema}
   DEPENDS ${schema})
+add_custom_target(throng_schema DEPENDS ${generated}.h)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(throng_proto STATIC ${generated}.cc ${sources})
+add_dependencies(throng_proto throng_schema)
 target_include_directories(throng_proto PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(throng_proto SYSTEM
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)

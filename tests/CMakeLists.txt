@@ -20,6 +20,15 @@ function(throng_folder_tests)
                        PROPERTIES TIMEOUT 240)
 endfunction()
 
+# Debian's own Python comes first, since that is the one for which it installs protobuf.
+find_program(THRONG_PYTHON python3 HINTS /usr/bin)
+
+# Adds a test that runs a Python script of the calling folder, with any further arguments.
+function(throng_python_test name script)
+  add_test(NAME ${name} COMMAND ${THRONG_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(folder IN LISTS folders)
   cmake_path(GET folder PARENT_PATH folder)

@@ -1,0 +1,1 @@
+throng_python_test(checks checks_test.py)

@@ -1,0 +1,25 @@
+if(THRONG_SANITIZE MATCHES "fuzzer")
+  add_library(fuzz_driver INTERFACE)
+  target_link_options(fuzz_driver INTERFACE -fsanitize=fuzzer)
+else()
+  add_library(fuzz_driver STATIC replay.cpp)
+  target_link_libraries(fuzz_driver PRIVATE throng_geometry)
+endif()
+
+# What each fuzzer links, where that is more than proto/.
+set(level_libraries throng_config throng_level)
+set(room_libraries throng_rooms)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
+foreach(source IN LISTS sources)
+  string(REPLACE _fuzzer.cpp "" name ${source})
+  add_executable(${name}_fuzzer ${source})
+  set_target_properties(${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                  ${PROJECT_BINARY_DIR}/tests/bin)
+  target_include_directories(${name}_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(${name}_fuzzer PRIVATE fuzz_driver throng_proto ${${name}_libraries})
+  if(NOT THRONG_SANITIZE MATCHES "fuzzer")
+    add_test(NAME fuzz.${name} COMMAND ${name}_fuzzer ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+    set_tests_properties(fuzz.${name} PROPERTIES TIMEOUT 240)
+  endif()
+endforeach()
