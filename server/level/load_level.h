@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,8 +35,10 @@ struct LoadedLevel {
 // line that gives the file and the cause.
 LoadedLevel load_level(const std::filesystem::path& file, const LevelOptions& options = {});
 
-// The same for a level that refers to no other file. `name` stands for the file in messages.
+// The same without the disk. `name` stands for the file, and `others` are the files that it may
+// refer to, by name.
 LoadedLevel load_level_text(std::string_view text, const std::string& name,
-                            const LevelOptions& options = {});
+                            const LevelOptions& options = {},
+                            std::map<std::string, std::string> others = {});
 
 }  // namespace throng

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "geometry/vec2.h"
+
+// What an editor's file says, in its own pixels, before anything is judged to be solid.
+namespace throng::levels {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  friend bool operator==(Point, Point) = default;
+};
+
+inline Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+inline Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+inline Point operator*(Point a, Point b) { return {a.x * b.x, a.y * b.y}; }
+
+struct Affine {
+  Point x_axis{1, 0};
+  Point y_axis{0, 1};
+  Point origin;
+
+  static Affine shift(Point by) { return {.origin = by}; }
+  static Affine scale(Point by) { return {{by.x, 0}, {0, by.y}}; }
+  static Affine turn(double clockwise_degrees);
+
+  Point operator()(Point p) const {
+    return {origin.x + x_axis.x * p.x + y_axis.x * p.y, origin.y + x_axis.y * p.x + y_axis.y * p.y};
+  }
+  Affine then(const Affine& next) const;
+};
+
+struct Shape {
+  enum Form : uint8_t { kPoint, kPolygon, kPolyline };
+  Form form = kPoint;
+  std::vector<Point> points;  // Never empty.
+
+  // A point if it has no size.
+  static Shape box(Point corner, Point size);
+  Point centre() const;
+};
+
+struct Property {
+  std::string name;
+  std::string value;
+};
+
+struct Tags {
+  std::string name;
+  std::vector<std::string> classes;  // LDtk may give several.
+  std::vector<Property> properties;  // Of two with one name, the first counts.
+
+  // Null if it has none. `folded_name` is in lower case.
+  const std::string* property(std::string_view folded_name) const;
+};
+
+// A tile of a tileset, or a value of an IntGrid. Those with nothing of their own share one.
+struct Tile {
+  Tags tags;
+  Point size;              // Of its image. Zero: that of the cell.
+  Point offset;            // Of its image, which otherwise stands on the cell's bottom-left corner.
+  bool fits_cell = false;  // The image is scaled to the cell.
+  std::vector<Shape> shapes;  // For collision, from the image's top-left corner.
+};
+
+// An index into Drawing::tiles, where 0 is no tile, under Tiled's flags for flips.
+using Cell = uint32_t;
+constexpr Cell kFlipAcross = 1U << 31;
+constexpr Cell kFlipDown = 1U << 30;
+constexpr Cell kFlipDiagonally = 1U << 29;
+constexpr Cell kTileMask = (1U << 28) - 1;
+
+// Takes an image of size `from` to one of size `to`, flipped as the cell's flags say.
+Affine fit_image(Cell cell, Point from, Point to);
+
+struct Chunk {
+  Point corner;  // In cells.
+  size_t width = 0;
+  std::vector<Cell> cells;  // By rows.
+};
+
+struct Object {
+  Tags tags;  // A tile object's include its tile's class, but not its tile's properties.
+  int64_t id = 0;
+  Shape shape;
+  uint32_t tile = 0;
+  Affine tile_to_layer;
+  std::vector<Point> path;  // An LDtk entity's list of points.
+};
+
+struct Layer {
+  enum Type : uint8_t { kGroup, kTiles, kValues, kObjects };
+  static constexpr size_t kNoGroup = -1;
+
+  Type type = kTiles;
+  Tags tags;
+  size_t group = kNoGroup;  // An earlier layer.
+  Point offset;             // Its groups' included.
+  Point cell_size;
+  std::vector<Chunk> chunks;
+  std::vector<Object> objects;
+
+  // Calls visit(corner, cell) for each tile, with its top-left corner in the level.
+  template <class Visit>
+  void for_each_tile(Visit&& visit) const {
+    for (const Chunk& chunk : chunks) {
+      for (size_t i = 0; i < chunk.cells.size(); ++i) {
+        if (chunk.cells[i] == 0) continue;
+        const size_t row = i / chunk.width;
+        const Point at{static_cast<double>(i % chunk.width), static_cast<double>(row)};
+        visit(offset + (chunk.corner + at) * cell_size, chunk.cells[i]);
+      }
+    }
+  }
+};
+
+struct Drawing {
+  double pixels_per_unit = 1;
+  Point low;
+  Point high;
+  std::vector<Tile> tiles{1};
+  std::vector<Layer> layers;
+  std::vector<std::string> notes;
+
+  Vec2 in_units(Point p) const {
+    return {static_cast<float>(p.x / pixels_per_unit), static_cast<float>(p.y / pixels_per_unit)};
+  }
+};
+
+// Counts what a reader has made, and throws once it is past a limit.
+class Tally {
+ public:
+  void add(const Tags& tags);
+  void add_shape(size_t points);
+  void add_tiles(int64_t width, int64_t height);
+
+ private:
+  size_t tag_bytes_ = 0;
+  size_t shapes_ = 0;
+  size_t points_ = 0;
+  size_t tiles_ = 0;
+};
+
+}  // namespace throng::levels

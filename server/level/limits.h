@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace throng::levels {
+
+struct Limit {
+  size_t most;
+  std::string_view of;
+
+  // Throws if the count is past the limit.
+  void check(size_t count) const {
+    if (count > most) refuse();
+  }
+  [[noreturn]] void refuse() const;
+};
+
+// Each is several times what large games bring, yet low enough to be met in 200 MB.
+constexpr Limit kFileBytes{64 << 20, "bytes in a level and the files that it refers to"};
+constexpr Limit kFiles{4096, "tilesets and templates"};
+constexpr Limit kValues{4'000'000, "JSON values or XML elements and attributes"};
+constexpr Limit kNesting{200, "levels of nesting"};
+constexpr Limit kLayers{1000, "layers"};
+// Two layers of the largest level, or 32 of 1,024 by 1,024. Each unpacks to four bytes.
+constexpr Limit kTiles{1 << 25, "tiles in all layers"};
+constexpr Limit kTileKinds{200'000, "different tiles with tags or shapes"};
+constexpr Limit kShapes{200'000, "shapes"};
+constexpr Limit kShapePoints{2'000'000, "points in all shapes"};
+// Counts every copy that a template or a tile hands down.
+constexpr Limit kTagBytes{48 << 20, "bytes of names and properties"};
+// A rectangle, or a row of solid tiles, has four. A shape on each of 1,024 by 1,024 tiles fits.
+constexpr Limit kSolidPoints{5'000'000, "corners in the solid shapes"};
+// A chequerboard of 1,024 by 1,024 fits, and the walls still fit in one frame to a client.
+constexpr Limit kWallFaces{3'000'000, "wall faces"};
+constexpr Limit kThinWalls{500'000, "thin walls"};
+
+}  // namespace throng::levels

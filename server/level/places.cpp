@@ -1,0 +1,223 @@
+#include "level/places.h"
+
+#include <algorithm>
+
+#include "geometry/walls.h"
+#include "level/text.h"
+#include "level/vocabulary.h"
+
+namespace throng::levels {
+namespace {
+
+// More tiles than this on a layer named "player" or "spawns" are art, not starts.
+constexpr size_t kMostStartTiles = 256;
+// Names travel to clients and into logs.
+constexpr size_t kLongestName = 200;
+
+Role role_of_class(const Tags& tags) {
+  for (const std::string& name : tags.classes) {
+    if (const Role role = role_named(name); role != Role::kNone) return role;
+  }
+  return Role::kNone;
+}
+
+StartName start_name_in(const Tags& tags) {
+  StartName best = start_name_of(tags.name);
+  for (const std::string& name : tags.classes) {
+    const StartName by_class = start_name_of(name);
+    // The class "spawn" is often for monsters, and so is a "spawn point" with a name of its own.
+    if (by_class == StartName::kSpawn) continue;
+    const bool in_doubt = by_class == StartName::kStart && !tags.name.empty();
+    best = std::max(best, in_doubt ? StartName::kSpawn : by_class);
+  }
+  const auto is_monster = [](const std::string& name) {
+    return start_name_of(name) == StartName::kNone && is_actor({.name = name});
+  };
+  const bool for_monsters = is_monster(tags.name) || std::ranges::any_of(tags.classes, is_monster);
+  return best != StartName::kPlayer && for_monsters ? StartName::kNone : best;
+}
+
+std::string name_from(std::string_view text) { return printable(text.substr(0, kLongestName)); }
+
+class PlaceFinder {
+ public:
+  PlaceFinder(const Drawing& drawing, LoadedLevel& loaded)
+      : drawing_(drawing), loaded_(loaded), level_(loaded.level) {
+    for (const Tile& tile : drawing.tiles) tile_starts_.push_back(start_name_in(tile.tags));
+  }
+
+  void search(const Layer& layer, const WallChoice::InLayer& walls) {
+    layer_ = &layer;
+    layer_start_ = start_name_of(layer.tags.name);
+    layer_role_ = role_named(layer.tags.name);
+    search_tiles();
+    for (size_t i = 0; i < layer.objects.size(); ++i) {
+      if (!walls.objects[i]) add(layer.objects[i]);
+    }
+  }
+
+  void finish() {
+    if (!level_.starts.empty()) {
+      loaded_.notes.push_back("starts: " + with_commas(level_.starts.size()) + ", from " +
+                              in_quotes(start_source_));
+    }
+    if (!outside_.empty()) {
+      loaded_.warnings.push_back("left out, since they lie outside the level: " + listed(outside_));
+    }
+  }
+
+ private:
+  void search_tiles() {
+    const bool any_tile_starts = std::ranges::max(tile_starts_) != StartName::kNone;
+    if (layer_start_ == StartName::kNone && !any_tile_starts) return;
+    std::vector<std::pair<Point, uint32_t>> found;
+    layer_->for_each_tile([&](Point corner, Cell cell) {
+      const uint32_t tile = cell & kTileMask;
+      if (found.size() > kMostStartTiles) return;
+      if (std::max(layer_start_, tile_starts_[tile]) != StartName::kNone)
+        found.emplace_back(corner, tile);
+    });
+    if (found.size() > kMostStartTiles) return;
+    for (const auto& [corner, tile] : found) {
+      const bool by_tile = tile_starts_[tile] != StartName::kNone;
+      offer_start(drawing_.in_units(corner + layer_->cell_size * Point{0.5, 0.5}),
+                  by_tile ? tile_starts_[tile] : layer_start_, by_tile,
+                  by_tile ? drawing_.tiles[tile].tags.classes[0] : layer_->tags.name);
+    }
+  }
+
+  // An object's own name is surer than its layer's, whatever the two say.
+  void offer_start(Vec2 position, StartName name, bool is_own, const std::string& source) {
+    const std::tuple rank(name != StartName::kSpawn, is_own, name);
+    if (name == StartName::kNone || rank < start_rank_) return;
+    if (!level_.bounds.contains(position)) return outside_.push_back(source);
+    if (rank > start_rank_) {
+      level_.starts.clear();
+      start_rank_ = rank;
+      start_source_ = source;
+    }
+    level_.starts.push_back(position);
+  }
+
+  Vec2 in_level(Point point) const { return drawing_.in_units(layer_->offset + point); }
+
+  // Kept within the range that geometry can handle.
+  Outline outline_of(const std::vector<Point>& points, bool closed) const {
+    Outline outline{.closed = closed};
+    for (const Point point : points) {
+      const Vec2 position = Rect::around({}, kMaxCoordinate).clamp(in_level(point));
+      if (outline.points.empty() || outline.points.back() != position)
+        outline.points.push_back(position);
+    }
+    return outline;
+  }
+
+  bool flag(const Object& object, std::string_view name) const {
+    const std::string* value = object.tags.property(name);
+    if (value == nullptr) value = drawing_.tiles[object.tile].tags.property(name);
+    return value != nullptr && is_true(*value);
+  }
+
+  Role role_of(const Object& object) const {
+    if (!object.tags.classes.empty()) return role_of_class(object.tags);
+    if (layer_role_ != Role::kNone) return layer_role_;
+    // "north gate" may well be where enemies come from, so only "door" or "door 2" is a door.
+    return words_of(object.tags.name).size() == 1 ? role_named(object.tags.name) : Role::kNone;
+  }
+
+  void add(const Object& object) {
+    const Tags& tags = object.tags;
+    const Shape& shape = object.shape;
+    const std::string name = name_from(tags.name);
+    const std::string class_name =
+        name_from(tags.classes.empty() ? layer_->tags.name : tags.classes[0]);
+    const std::string& label = name.empty() ? class_name : name;
+    const Vec2 centre = in_level(shape.centre());
+    const Role role = role_of(object);
+
+    if (role == Role::kNone && shape.form != Shape::kPolyline) {
+      const StartName own = start_name_in(tags);
+      const bool is_bare = name.empty() && tags.classes.empty();
+      if (own != StartName::kNone) {
+        offer_start(centre, own, true, start_name_of(name) != StartName::kNone ? name : class_name);
+      } else if (is_bare || (layer_start_ != StartName::kSpawn && !is_actor(tags))) {
+        offer_start(centre, layer_start_, false, layer_->tags.name);
+      }
+      if (own == StartName::kPlayer) return;
+    }
+
+    if (!object.path.empty()) {
+      std::vector<Point> points{shape.centre()};
+      points.insert(points.end(), object.path.begin(), object.path.end());
+      add_route(object, label, points, false);
+      if (role == Role::kRoute) return;
+    }
+    if (role == Role::kDoor && shape.form != Shape::kPoint) {
+      add_door(object, name);
+    } else if (shape.form == Shape::kPolyline ||
+               (role == Role::kRoute && shape.form == Shape::kPolygon)) {
+      if (role == Role::kRoute || !name.empty())
+        add_route(object, label, shape.points, shape.form == Shape::kPolygon);
+    } else if (role == Role::kLure) {
+      const std::string* group = tags.property("group");
+      if (!level_.bounds.contains(centre)) return outside_.push_back(label);
+      level_.lures.push_back({group != nullptr ? name_from(*group) : name, centre});
+    } else {
+      if (level_.bounds.contains(centre)) level_.marks.push_back({name, class_name, centre});
+      if (shape.form != Shape::kPolygon || object.tile != 0) return;
+      Outline outline = outline_of(shape.points, true);
+      if (outline.points.size() < 3 || !bounds_of(outline).touches(level_.bounds)) return;
+      level_.areas.push_back({name, class_name, std::move(outline)});
+    }
+  }
+
+  void add_door(const Object& object, const std::string& name) {
+    Door door{.name = name.empty() ? "door_" + std::to_string(object.id) : name,
+              .outline = outline_of(object.shape.points, object.shape.form == Shape::kPolygon),
+              .open = flag(object, "open") || flag(object, "opened") || flag(object, "isopen")};
+    if (door.outline.points.size() < 3) door.outline.closed = false;
+    if (door.outline.points.size() < 2 || !bounds_of(door.outline).touches(level_.bounds)) {
+      return outside_.push_back(door.name);
+    }
+    level_.doors.push_back(std::move(door));
+  }
+
+  void add_route(const Object& object, const std::string& name, const std::vector<Point>& points,
+                 bool loops) {
+    Route route{name, outline_of(points, false).points, loops || flag(object, "loop")};
+    if (route.points.size() > 2 && route.points.front() == route.points.back()) {
+      route.points.pop_back();
+      route.loops = true;
+    }
+    for (Vec2& point : route.points) point = level_.bounds.clamp(point);
+    level_.routes.push_back(std::move(route));
+  }
+
+  const Drawing& drawing_;
+  LoadedLevel& loaded_;
+  Level& level_;
+  std::vector<StartName> tile_starts_;
+  const Layer* layer_ = nullptr;
+  StartName layer_start_ = StartName::kNone;
+  Role layer_role_ = Role::kNone;
+  std::tuple<bool, bool, StartName> start_rank_;
+  std::string start_source_;
+  std::vector<std::string> outside_;
+};
+
+}  // namespace
+
+bool is_start(const Object& object) { return start_name_in(object.tags) >= StartName::kStart; }
+
+bool has_part_to_play(const Object& object) {
+  return is_start(object) || role_of_class(object.tags) != Role::kNone;
+}
+
+void add_places(const Drawing& drawing, const WallChoice& walls, LoadedLevel& loaded) {
+  PlaceFinder finder(drawing, loaded);
+  for (size_t i = 0; i < drawing.layers.size(); ++i)
+    finder.search(drawing.layers[i], walls.layers[i]);
+  finder.finish();
+}
+
+}  // namespace throng::levels

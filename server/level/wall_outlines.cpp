@@ -1,0 +1,231 @@
+#include "level/wall_outlines.h"
+
+#include <algorithm>
+
+#include "geometry/walls.h"
+#include "level/limits.h"
+#include "level/merge.h"
+#include "level/text.h"
+
+namespace throng::levels {
+namespace {
+
+// Corners snap to 1/2048 of a unit. That closes the cracks that an editor's rounding leaves, and
+// is exact as a float anywhere in a level.
+constexpr int32_t kSnapSteps = kStepsPerUnit / 2048;
+// In units. A GridPoint holds no more.
+constexpr double kFurthestPoint = 16'000;
+// In units. A thin wall is cut off this far outside the level.
+constexpr float kThinWallMargin = 64;
+
+// A rectangle along the axes, or none.
+std::optional<GridBox> as_box(std::span<const GridPoint> p) {
+  if (p.size() != 4) return {};
+  const bool level_first =
+      p[0].y == p[1].y && p[1].x == p[2].x && p[2].y == p[3].y && p[3].x == p[0].x;
+  const bool upright_first =
+      p[0].x == p[1].x && p[1].y == p[2].y && p[2].x == p[3].x && p[3].y == p[0].y;
+  if (!level_first && !upright_first) return {};
+  return GridBox{{std::min(p[0].x, p[2].x), std::min(p[0].y, p[2].y)},
+                 {std::max(p[0].x, p[2].x), std::max(p[0].y, p[2].y)}};
+}
+
+// The ends of a polygon that has no thickness, or none.
+std::optional<std::pair<GridPoint, GridPoint>> as_line(std::span<const GridPoint> points) {
+  const auto [left, right] = std::ranges::minmax(points);
+  const auto [top, bottom] = std::ranges::minmax(points, {}, &GridPoint::y);
+  const double width = static_cast<double>(right.x) - left.x;
+  const double height = static_cast<double>(bottom.y) - top.y;
+  const std::pair ends = width > height ? std::pair(left, right) : std::pair(top, bottom);
+  for (const GridPoint point : points) {
+    if (std::abs(turn_of(ends.first, ends.second, point)) >
+        2 * kSnapSteps * std::max(width, height))
+      return {};
+  }
+  return ends;
+}
+
+// Shortens a segment to its part within the box. False if there is none.
+bool clip(Point& a, Point& b, Rect box) {
+  double enter = 0;
+  double leave = 1;
+  const Point step = b - a;
+  const auto narrow = [&](double from, double by, double low, double high) {
+    if (by == 0) return from >= low && from <= high;
+    enter = std::max(enter, ((by > 0 ? low : high) - from) / by);
+    leave = std::min(leave, ((by > 0 ? high : low) - from) / by);
+    return enter < leave;
+  };
+  if (!narrow(a.x, step.x, box.low.x, box.high.x) || !narrow(a.y, step.y, box.low.y, box.high.y))
+    return false;
+  if (leave < 1) b = a + step * Point{leave, leave};
+  a = a + step * Point{enter, enter};
+  return true;
+}
+
+class Collector {
+ public:
+  explicit Collector(const Drawing& drawing)
+      : drawing_(drawing),
+        to_units_(Affine::scale({1 / drawing.pixels_per_unit, 1 / drawing.pixels_per_unit})),
+        bounds_{drawing.in_units(drawing.low), drawing.in_units(drawing.high)},
+        is_solid_(drawing.tiles.size()) {}
+
+  void add_layer(const Layer& layer, const WallChoice::InLayer& choice) {
+    const Affine to_level = Affine::shift(layer.offset).then(to_units_);
+    for (size_t i = 0; i < layer.objects.size(); ++i) {
+      if (!choice.objects[i]) continue;
+      const Object& object = layer.objects[i];
+      const std::vector<Shape>& shapes = drawing_.tiles[object.tile].shapes;
+      if (shapes.empty()) add(object.shape, to_level);
+      for (const Shape& shape : shapes) add(shape, object.tile_to_layer.then(to_level));
+    }
+    if (choice.tiles.empty()) return;
+    for (const uint32_t tile : choice.tiles) is_solid_[tile] = true;
+    for (const Chunk& chunk : layer.chunks) add_chunk(chunk, layer.cell_size, to_level);
+    for (const uint32_t tile : choice.tiles) is_solid_[tile] = false;
+  }
+
+  std::vector<Outline> finish() && {
+    std::vector<Outline> outlines = merge(
+        std::move(solids_), {snapped(to_units_(drawing_.low)), snapped(to_units_(drawing_.high))});
+    std::ranges::move(thin_, std::back_inserter(outlines));
+    return outlines;
+  }
+
+ private:
+  // An image that is a whole number of cells covers them. Any other overhangs its cell as art.
+  static bool fills_one_cell(const Tile& tile, Point cell_size) {
+    if (!tile.shapes.empty()) return false;
+    return tile.size == cell_size || tile.size == Point{} || tile.fits_cell ||
+           tile.offset != Point{} || std::fmod(tile.size.x, cell_size.x) != 0 ||
+           std::fmod(tile.size.y, cell_size.y) != 0;
+  }
+
+  void add_chunk(const Chunk& chunk, Point cell_size, const Affine& to_level) {
+    for (size_t row = 0; row * chunk.width < chunk.cells.size(); ++row) {
+      const Cell* cells = &chunk.cells[row * chunk.width];
+      const auto corner = [&](size_t column) {
+        return (chunk.corner + Point{static_cast<double>(column), static_cast<double>(row)}) *
+               cell_size;
+      };
+      size_t run_start = 0;
+      for (size_t column = 0; column <= chunk.width; ++column) {
+        const Cell cell = column < chunk.width ? cells[column] : 0;
+        if (is_solid_[cell & kTileMask]) {
+          const Tile& tile = drawing_.tiles[cell & kTileMask];
+          if (fills_one_cell(tile, cell_size)) continue;
+          add_tile(tile, cell, cell_size, Affine::shift(corner(column)).then(to_level));
+        }
+        if (run_start < column)
+          add_box(corner(run_start), corner(column) + Point{0, cell_size.y}, to_level);
+        run_start = column + 1;
+      }
+    }
+  }
+
+  void add_tile(const Tile& tile, Cell cell, Point cell_size, const Affine& cell_to_level) {
+    Point size = tile.fits_cell ? cell_size : tile.size;
+    if ((cell & kFlipDiagonally) != 0) std::swap(size.x, size.y);
+    const Point corner = tile.offset + Point{0, cell_size.y - size.y};
+    if (tile.shapes.empty()) return add_box(corner, corner + size, cell_to_level);
+    const Affine to_level =
+        fit_image(cell, tile.size, size).then(Affine::shift(corner)).then(cell_to_level);
+    for (const Shape& shape : tile.shapes) add(shape, to_level);
+  }
+
+  void add_box(Point low, Point high, const Affine& to_level) {
+    box_.points.assign({low, {high.x, low.y}, high, {low.x, high.y}});
+    add(box_, to_level);
+  }
+
+  static GridPoint snapped(Point point) {
+    const auto snap = [](double units) {
+      if (!(std::abs(units) <= kFurthestPoint))
+        fail("a solid shape reaches more than 16,000 units from the origin");
+      return static_cast<int32_t>(std::floor(units * kStepsPerUnit / kSnapSteps + 0.5)) *
+             kSnapSteps;
+    };
+    return {snap(point.x), snap(point.y)};
+  }
+
+  void add(const Shape& shape, const Affine& to_level) {
+    kSolidPoints.check(point_count_ += shape.points.size());
+    placed_.clear();
+    for (const Point point : shape.points) placed_.push_back(to_level(point));
+    const auto all = [&](auto test) { return std::ranges::all_of(placed_, test); };
+    if (all([&](Point p) { return p.x < bounds_.low.x; }) ||
+        all([&](Point p) { return p.x > bounds_.high.x; }) ||
+        all([&](Point p) { return p.y < bounds_.low.y; }) ||
+        all([&](Point p) { return p.y > bounds_.high.y; })) {
+      return;
+    }
+    ring_.clear();
+    for (const Point point : placed_) ring_.push_back(snapped(point));
+    ring_.erase(std::unique(ring_.begin(), ring_.end()), ring_.end());
+    if (shape.form == Shape::kPolyline) return add_thin(ring_);
+    if (ring_.size() > 1 && ring_.front() == ring_.back()) ring_.pop_back();
+    if (const auto ends = as_line(ring_)) {
+      add_thin({{ends->first, ends->second}});
+    } else if (const auto box = as_box(ring_)) {
+      solids_.boxes.push_back(*box);
+    } else {
+      solids_.add_polygon(ring_);
+    }
+  }
+
+  void add_thin(std::span<const GridPoint> points) {
+    const Rect limit = Rect::around({}, kMaxCoordinate);
+    const Rect grown = bounds_.grown(kThinWallMargin);
+    const Rect reach{limit.clamp(grown.low), limit.clamp(grown.high)};
+    const auto in_units = [](GridPoint p) {
+      return Point{1.0 * p.x / kStepsPerUnit, 1.0 * p.y / kStepsPerUnit};
+    };
+    bool joined = false;
+    for (size_t i = 0; i + 1 < points.size(); ++i) {
+      Point a = in_units(points[i]);
+      Point b = in_units(points[i + 1]);
+      if (!clip(a, b, reach)) continue;
+      const Vec2 from{static_cast<float>(a.x), static_cast<float>(a.y)};
+      const Vec2 to{static_cast<float>(b.x), static_cast<float>(b.y)};
+      if (from == to) continue;
+      if (!joined || thin_.back().points.back() != from) {
+        thin_.push_back({{from}, false});
+        kThinWalls.check(thin_.size());
+      } else if (turn_of(points[i - 1], points[i], points[i + 1]) == 0 &&
+                 (points[i - 1] < points[i]) == (points[i] < points[i + 1])) {
+        thin_.back().points.pop_back();
+      }
+      thin_.back().points.push_back(to);
+      kWallFaces.check(++thin_faces_);
+      joined = true;
+    }
+  }
+
+  const Drawing& drawing_;
+  Affine to_units_;
+  Rect bounds_;
+  std::vector<bool> is_solid_;  // For each tile, in the layer being added.
+  Solids solids_;
+  std::vector<Outline> thin_;
+  size_t point_count_ = 0;
+  size_t thin_faces_ = 0;
+  // Reused, since there may be a million shapes.
+  Shape box_{Shape::kPolygon};
+  std::vector<Point> placed_;
+  std::vector<GridPoint> ring_;
+};
+
+}  // namespace
+
+std::vector<Outline> wall_outlines(const Drawing& drawing, const WallChoice& choice) {
+  Collector collector(drawing);
+  for (size_t i = 0; i < drawing.layers.size(); ++i) {
+    const Layer& layer = drawing.layers[i];
+    within("layer " + in_quotes(layer.tags.name),
+           [&] { collector.add_layer(layer, choice.layers[i]); });
+  }
+  return std::move(collector).finish();
+}
+
+}  // namespace throng::levels

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "level/wall_choice.h"
+
+namespace throng::levels {
+
+// As a `walls` property, this picks the tiles that have collision shapes.
+constexpr std::string_view kTileShapes = "tile_shapes";
+
+// Builds a WallChoice, and counts what each rule matched.
+class WallPicker {
+ public:
+  // These give the rule by which something is solid, or an empty string if it is not.
+  using TileTest = std::function<std::string(uint32_t tile)>;
+  using ObjectTest = std::function<std::string(const Object&)>;
+
+  explicit WallPicker(const Drawing& drawing);
+
+  // They pass over what is solid already. Points are never solid.
+  void pick_tiles(size_t layer, const TileTest& test);
+  void pick_objects(size_t layer, const ObjectTest& test);
+
+  // A rule that matched a layer is a match even if the layer is empty.
+  void count_as_match(const std::string& rule) { matches_[rule]; }
+  bool has_match() const { return !matches_.empty(); }
+
+  // Calls visit(tile, count) for each kind of tile in the layer that is not solid.
+  void for_each_left(size_t layer, const std::function<void(uint32_t, size_t)>& visit) const;
+  bool is_solid(size_t layer, size_t object) const { return choice_.layers[layer].objects[object]; }
+
+  // The layers, properties, names and classes in the drawing, and a `walls` line to try.
+  std::string advice() const;
+
+  void note(std::string text) { choice_.notes.push_back(std::move(text)); }
+  void warn(std::string text) { choice_.warnings.push_back(std::move(text)); }
+  WallChoice finish() &&;
+
+ private:
+  struct Use {
+    uint32_t tile;
+    uint32_t count;
+  };
+  struct Matched {
+    size_t tiles = 0;
+    size_t shapes = 0;
+  };
+
+  const Drawing& drawing_;
+  std::vector<std::vector<Use>> left_;  // For each layer.
+  std::map<std::string, Matched> matches_;
+  WallChoice choice_;
+};
+
+}  // namespace throng::levels
