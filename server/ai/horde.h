@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -8,6 +9,7 @@
 #include "ai/kind.h"
 #include "ai/mind.h"
 #include "physics/bodies.h"
+#include "physics/workers.h"
 
 namespace throng {
 
@@ -55,16 +57,22 @@ class Horde : public Bodies {
   void face(size_t i, Vec2 point);
   // For that many ticks it moves at this velocity instead of walking. 0 ticks ends a push.
   void push(size_t i, Vec2 velocity, uint32_t ticks);
-  bool is_pushed(size_t i) const;
+  bool is_pushed(size_t i) const { return pushes[i].ticks > 0; }
 
   // Moves it at once, to a place on open ground.
   void place(size_t i, Vec2 at);
   // Call when a target leaves: whoever had it has kNoTarget.
   void forget(TargetSlot slot);
 
-  std::vector<uint32_t> id;
+  // Puts the enemy of index order[i] at index i.
+  void reorder(std::span<const uint32_t> order, const Workers& workers);
+  // Call once a tick, before anybody moves.
+  void remember_positions();
+  // Whether anything above has changed an enemy since the last call.
+  bool take_disturbance() { return disturbed_.exchange(false, std::memory_order_relaxed); }
+
   std::vector<uint32_t> health;
-  std::vector<EnemyState> state;  // Routing keeps kIdle and kChase right under kFollowNearest.
+  std::vector<EnemyState> state;   // Routing keeps kIdle and kChase right under kFollowNearest.
   std::vector<TargetSlot> target;  // Under kStand, kGoTo and kFace it is only shown to clients.
   std::vector<Drive> drive;
   std::vector<Vec2> goal;
@@ -72,13 +80,50 @@ class Horde : public Bodies {
   std::vector<float> facing_x, facing_y;
   std::vector<Mind> mind;
 
+  struct Push {
+    Vec2 velocity;
+    uint32_t ticks = 0;
+  };
+  std::vector<Push> pushes;
+
+  // What routing hands to steering: head for `aim`, and stop `stop_short` of it.
+  static constexpr float kPassThrough = -1;  // For a waypoint.
+  static constexpr float kOnlyTurn = 1e8F;
+  static constexpr float kHold = 1e9F;  // Neither walk nor turn.
+  void aim_at(size_t i, Vec2 point, float stop, float beyond) {
+    aim_x[i] = point.x;
+    aim_y[i] = point.y;
+    stop_short[i] = stop;
+    way_beyond[i] = beyond;
+    aim_slot[i] = 0;
+  }
+  void hold(size_t i) { aim_at(i, position(i), kHold, 0); }
+  std::vector<float> aim_x, aim_y, stop_short, way_beyond;
+  std::vector<int32_t> aim_slot;    // A TargetSlot plus 1, if the aim moves with a target. Or 0.
+  std::vector<int32_t> route_wait;  // Ticks until routing looks at it again.
+
+  // Steering's memory of the crowd. See ai/steering.h.
+  std::vector<float> throttle, flow, sidestep;
+
  private:
   struct Entry {
     uint32_t id;
     uint32_t index;
   };
   static constexpr uint32_t kGone = 0xffffffff;
+
+  template <class Visit>
+  void for_each_column(Visit&& visit);
+  void reroute(size_t i);
+  void disturb();
+
+  uint32_t next_id_ = 1;
   std::vector<Entry> by_id_;
+  std::vector<uint32_t> entry_;          // A column: each enemy's place in `by_id_`.
+  std::vector<std::vector<Vec2>> past_;  // A ring of columns.
+  size_t newest_past_ = 0;
+  std::vector<std::byte> scratch_;
+  std::atomic<bool> disturbed_ = false;
 };
 
 }  // namespace throng

@@ -12,7 +12,6 @@
 
 namespace throng {
 
-constexpr size_t kMaxKinds = 64;
 constexpr uint32_t kMaxHealth = 1'000'000;
 
 // How a kind hurts players. It does no harm while `damage` is 0.

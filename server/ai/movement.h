@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <span>
 
 #include "ai/horde.h"
-#include "navigation/targets.h"
-#include "navigation/terrain.h"
+#include "ai/routing.h"
+#include "ai/steering.h"
 #include "physics/crowd.h"
 #include "physics/workers.h"
 
@@ -17,10 +16,9 @@ class Movement {
  public:
   Movement(std::span<const EnemyKind> kinds, uint32_t tick_rate, const Terrain& terrain,
            const Targets& targets, const Workers& workers);
-  ~Movement();
 
   // Grows the shared fields under their budget. It notices changed targets and blockers itself.
-  void refresh_fields(const Horde& horde);
+  void refresh_fields(Horde& horde);
   // Gives the enemies that are due a target, and the next point to head for.
   void route(Horde& horde);
   // Turns each enemy, and works out the step that it wants.
@@ -28,7 +26,23 @@ class Movement {
   // Takes those steps among walls, players and each other. It may change every index.
   void collide(Horde& horde);
 
-  const Crowd& crowd() const;
+  const Crowd& crowd() const { return crowd_; }
+  // After a second in which nothing has moved, the phases do nothing until something changes.
+  bool is_asleep() const { return calm_ticks_ > tick_rate_; }
+
+ private:
+  uint32_t tick_rate_;
+  const Terrain& terrain_;
+  const Targets& targets_;
+  const Workers& workers_;
+  Router router_;
+  Gaits gaits_;
+  AimPoints aims_;
+  std::vector<Obstacle> players_;
+  Crowd crowd_;
+  uint32_t calm_ticks_ = 0;
+  uint32_t ticks_since_reorder_ = 0;
+  std::vector<float> pace_when_calm_;
 };
 
 }  // namespace throng

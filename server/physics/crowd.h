@@ -2,16 +2,51 @@
 
 #include <span>
 
-#include "physics/bodies.h"
+#include "physics/clearance_map.h"
+#include "physics/crowd_grid.h"
 
 namespace throng {
 
+// What the bodies move among during one tick.
+struct Surroundings {
+  const Walls& walls;
+  const ClearanceMap& clearance;
+  std::span<const Obstacle> obstacles;
+};
+
+// Moves bodies as near to where they want to be as walls, obstacles and each other allow.
 class Crowd {
  public:
+  Crowd(std::vector<Build> builds, uint32_t tick_rate, const Workers& workers);
+
+  void collide(Bodies& bodies, const Surroundings& around);
+
   // Appends the index of every body whose circle touches the box, and perhaps of a few more, each
   // once and in a fixed order. Valid from a tick's collisions until a body is added or removed. It
   // may run on several threads at once.
   void find_near(Rect box, std::vector<uint32_t>& found) const;
+
+  // The bodies by cell. After putting them in this order, call `note_reordered`.
+  std::span<const uint32_t> order() const { return {grid_.body.data(), grid_.count}; }
+  void note_reordered();
+
+ private:
+  template <class Visit>
+  void for_each_block(Visit&& visit) const;
+  void scatter_surplus(const Bodies& bodies);
+  void keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies);
+  void keep_out_of_walls(const Bodies& bodies, const Surroundings& around, size_t begin, size_t end,
+                         float radius);
+  void take_positions(Bodies& bodies, const Surroundings& around);
+
+  std::vector<Build> builds_;
+  uint32_t tick_rate_;
+  const Workers& workers_;
+  CrowdGrid grid_;
+  std::vector<float> next_x_, next_y_;
+  uint32_t tick_ = 0;
+  float drift_ = 0;  // No body is further than this from where it was sorted.
+  Rect surplus_box_;
 };
 
 }  // namespace throng

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
 
@@ -27,5 +28,12 @@ class Workers {
   struct Pool;
   std::unique_ptr<Pool> pool_;  // Null with one thread.
 };
+
+// A maximum over pieces of parallel work, which does not depend on their order.
+inline void raise_to(std::atomic<float>& most, float value) {
+  float seen = most.load(std::memory_order_relaxed);
+  while (seen < value && !most.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+}
 
 }  // namespace throng

@@ -1,0 +1,183 @@
+#include "ai/horde.h"
+
+#include <cstring>
+#include <tuple>
+#include <utility>
+
+namespace throng {
+namespace {
+
+// In units: a goal that moves less than this keeps its route until the next regular look.
+constexpr float kSameGoal = 2;
+
+}  // namespace
+
+Horde::Horde(uint32_t remembered_ticks) : past_(remembered_ticks) {}
+
+template <class Visit>
+void Horde::for_each_column(Visit&& visit) {
+  std::apply([&](auto&... column) { (visit(column), ...); },
+             std::tie(id, kind, x, y, wanted_x, wanted_y, way_left, health, state, target, drive,
+                      goal, pace, facing_x, facing_y, mind, pushes, aim_x, aim_y, stop_short,
+                      way_beyond, aim_slot, route_wait, throttle, flow, sidestep, entry_));
+  for (std::vector<Vec2>& column : past_) visit(column);
+}
+
+void Horde::disturb() {
+  if (!disturbed_.load(std::memory_order_relaxed)) disturbed_.store(true, std::memory_order_relaxed);
+}
+
+void Horde::reroute(size_t i) {
+  route_wait[i] = 0;
+  disturb();
+}
+
+size_t Horde::add(uint8_t kind_index, const EnemyKind& of_kind, Vec2 at, Vec2 facing) {
+  const size_t i = count++;
+  if (id.size() < count + kColumnPadding) {
+    for_each_column([&](auto& column) { column.resize(count + 4 * kColumnPadding); });
+    scratch_.reserve(mind.capacity() * sizeof(Mind));
+  }
+  ++count_of_kind[kind_index];
+  id[i] = next_id_++;
+  entry_[i] = static_cast<uint32_t>(by_id_.size());
+  by_id_.push_back({id[i], static_cast<uint32_t>(i)});
+  kind[i] = kind_index;
+  health[i] = of_kind.health;
+  state[i] = EnemyState::kIdle;
+  target[i] = kNoTarget;
+  drive[i] = Drive::kFollowNearest;
+  goal[i] = at;
+  pace[i] = throttle[i] = flow[i] = 1;
+  way_left[i] = 0;
+  facing_x[i] = facing.x;
+  facing_y[i] = facing.y;
+  mind[i] = {};
+  pushes[i] = {};
+  for (std::vector<Vec2>& column : past_) column[i] = at;
+  place(i, at);
+  return i;
+}
+
+void Horde::remove(size_t i) {
+  const size_t last = --count;
+  --count_of_kind[kind[i]];
+  by_id_[entry_[last]].index = static_cast<uint32_t>(i);
+  by_id_[entry_[i]].index = kGone;
+  for_each_column([&](auto& column) { column[i] = column[last]; });
+  aim_slot[last] = 0;
+  disturb();
+
+  if (by_id_.size() <= count + count / 4 + 16) return;
+  std::erase_if(by_id_, [](const Entry& entry) { return entry.index == kGone; });
+  for (uint32_t entry = 0; entry < by_id_.size(); ++entry) entry_[by_id_[entry].index] = entry;
+}
+
+void Horde::clear() {
+  std::ranges::fill(aim_slot, 0);
+  count = 0;
+  count_of_kind = {};
+  by_id_.clear();
+  disturb();
+}
+
+std::optional<size_t> Horde::find(uint32_t enemy_id) const {
+  const auto entry = std::ranges::lower_bound(by_id_, enemy_id, {}, &Entry::id);
+  if (entry == by_id_.end() || entry->id != enemy_id || entry->index == kGone) return std::nullopt;
+  return entry->index;
+}
+
+void Horde::reorder(std::span<const uint32_t> order, const Workers& workers) {
+  scratch_.resize(count * sizeof(Mind));
+  constexpr size_t kGrain = 4 * kBodiesPerPiece;
+  for_each_column([&]<class T>(std::vector<T>& column) {
+    static_assert(sizeof(T) <= sizeof(Mind));
+    std::byte* const moved = scratch_.data();
+    T* const values = column.data();
+    const uint32_t* const from = order.data();
+    workers.parallel_for(count, kGrain, [=](size_t begin, size_t end) {
+      std::memcpy(moved + begin * sizeof(T), values + begin, (end - begin) * sizeof(T));
+    });
+    workers.parallel_for(count, kGrain, [=](size_t begin, size_t end) {
+      T* const into = values;
+      const std::byte* const old = moved;
+      const uint32_t* const source = from;
+      for (size_t i = begin; i < end; ++i) {
+        std::memcpy(static_cast<void*>(into + i), old + source[i] * sizeof(T), sizeof(T));
+      }
+    });
+  });
+  for (uint32_t i = 0; i < count; ++i) by_id_[entry_[i]].index = i;
+}
+
+void Horde::remember_positions() {
+  if (past_.empty()) return;
+  newest_past_ = (newest_past_ + 1) % past_.size();
+  std::vector<Vec2>& column = past_[newest_past_];
+  for (size_t i = 0; i < count; ++i) column[i] = position(i);
+}
+
+Vec2 Horde::position_ago(size_t i, uint32_t ticks) const {
+  const size_t back = std::min<size_t>(ticks, past_.size());
+  if (back == 0) return position(i);
+  return past_[(newest_past_ + past_.size() + 1 - back) % past_.size()][i];
+}
+
+void Horde::stand(size_t i) {
+  if (std::exchange(drive[i], Drive::kStand) != Drive::kStand) reroute(i);
+}
+
+void Horde::follow_nearest(size_t i) {
+  if (std::exchange(drive[i], Drive::kFollowNearest) != Drive::kFollowNearest) reroute(i);
+}
+
+void Horde::follow(size_t i, TargetSlot slot) {
+  if (drive[i] == Drive::kFollowTarget && target[i] == slot) return;
+  drive[i] = Drive::kFollowTarget;
+  target[i] = slot;
+  hold(i);
+  reroute(i);
+}
+
+void Horde::go_to(size_t i, Vec2 point) {
+  const bool was_going = std::exchange(drive[i], Drive::kGoTo) == Drive::kGoTo;
+  const Vec2 before = std::exchange(goal[i], point);
+  if (was_going && before == point) return;
+  if (!was_going || length_squared(point - before) > kSameGoal * kSameGoal) {
+    hold(i);
+    return reroute(i);
+  }
+  if (stop_short[i] == 0) aim_at(i, point, 0, 0);
+  disturb();
+}
+
+void Horde::face(size_t i, Vec2 point) {
+  if (drive[i] == Drive::kFace && goal[i] == point) return;
+  drive[i] = Drive::kFace;
+  goal[i] = point;
+  reroute(i);
+}
+
+void Horde::push(size_t i, Vec2 velocity, uint32_t ticks) {
+  pushes[i] = {velocity, ticks};
+  reroute(i);
+}
+
+void Horde::place(size_t i, Vec2 at) {
+  x[i] = wanted_x[i] = at.x;
+  y[i] = wanted_y[i] = at.y;
+  sidestep[i] = 0;
+  hold(i);
+  reroute(i);
+}
+
+void Horde::forget(TargetSlot slot) {
+  for (size_t i = 0; i < count; ++i) {
+    if (target[i] != slot) continue;
+    target[i] = kNoTarget;
+    hold(i);
+    reroute(i);
+  }
+}
+
+}  // namespace throng

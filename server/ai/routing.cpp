@@ -1,0 +1,302 @@
+#include "ai/routing.h"
+
+#include <utility>
+
+namespace throng {
+namespace {
+
+// Another target is clearly nearer when the present one is this much further.
+constexpr float kLoyalty = 1.2F;
+constexpr float kLoyaltyMargin = 1.5F;  // Units.
+
+// In units. Within this a target is always looked for in a straight line; further off, only when the
+// field suggests that there is one.
+constexpr float kAlwaysLook = 12;
+constexpr float kNeverLook = 96;
+
+// Ticks between tries while a field is on its way.
+constexpr int32_t kRetryTicks = 2;
+// Horde::route_wait counts down from here while an enemy waits its turn for a search.
+constexpr int32_t kAwaitsSearch = 1 << 30;
+// Cells a second, for all of a room's searches together.
+constexpr uint32_t kSearchBudget = 45'000;
+
+bool is_clearly_further(float present, float other) {
+  return present > other * kLoyalty + kLoyaltyMargin;
+}
+
+}  // namespace
+
+Router::Router(std::span<const EnemyKind> kinds, uint32_t tick_rate, const Terrain& terrain,
+               const Targets& targets, const Workers& workers)
+    : kinds_(kinds),
+      tick_rate_(tick_rate),
+      period_(static_cast<int32_t>(tick_rate / 2 + 1)),
+      terrain_(terrain),
+      targets_(targets),
+      workers_(workers) {
+  for (size_t index = 0; index < kinds.size(); ++index) {
+    const EnemyKind& kind = kinds[index];
+    if (kind.build.flying) continue;
+    const size_t size = terrain.size_of(kind.build.radius);
+    const auto shared = std::ranges::find_if(fields_, [&](const Field& field) {
+      return field.size() == size && field.filter() == kind.targets;
+    });
+    field_of_kind_[index] = static_cast<uint8_t>(shared - fields_.begin());
+    if (shared == fields_.end()) fields_.emplace_back(terrain, size, kind.targets, tick_rate);
+  }
+}
+
+bool Router::refresh_fields(const Horde& horde) {
+  watch_.observe(targets_);
+  std::array<uint32_t, kMaxKinds> followers{};
+  bool has_flyers = false;
+  for (size_t kind = 0; kind < kinds_.size(); ++kind) {
+    if (kinds_[kind].build.flying) {
+      has_flyers |= horde.count_of_kind[kind] > 0;
+    } else {
+      followers[field_of_kind_[kind]] += horde.count_of_kind[kind];
+    }
+  }
+  const size_t fields_per_piece = horde.count > kBodiesPerPiece ? 1 : kMaxKinds;
+  workers_.parallel_for(fields_.size(), fields_per_piece, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) fields_[i].refresh(targets_, watch_, followers[i]);
+  });
+
+  targets_by_x_.clear();
+  for (size_t slot = 0; has_flyers && slot < targets_.size(); ++slot) {
+    if (targets_[slot].present) targets_by_x_.push_back(static_cast<TargetSlot>(slot));
+  }
+  std::ranges::sort(targets_by_x_, {},
+                    [&](TargetSlot slot) { return std::pair(targets_[slot].position.x, slot); });
+
+  return std::exchange(terrain_revision_, terrain_.revision()) != terrain_.revision() ||
+         watch_.last_stir() == watch_.now() || std::ranges::any_of(fields_, &Field::is_busy);
+}
+
+bool Router::route(Horde& horde) {
+  std::atomic<bool> any_pushed = false;
+  std::atomic<bool> any_search = false;
+  // Those with no target wait long between looks, but must notice a new one at once.
+  const bool new_targets = watch_.last_upset() == watch_.now();
+  workers_.parallel_for(horde.count, kBodiesPerPiece, [&](size_t begin, size_t end) {
+    int32_t* const wait = horde.route_wait.data();
+    for (size_t i = begin; new_targets && i < end; ++i) {
+      const TargetSlot slot = horde.target[i];
+      const bool lost = slot == kNoTarget || watch_.last_upset(slot) == watch_.now();
+      if (lost && horde.drive[i] == Drive::kFollowNearest) wait[i] = 0;
+    }
+    std::array<uint32_t, kBodiesPerPiece + 1> due;
+    size_t count = 0;
+    int32_t longest = 0;
+    for (size_t i = begin; i < end; ++i) {
+      due[count] = static_cast<uint32_t>(i);
+      count += wait[i] <= 0;
+      longest = std::max(longest, wait[i]);
+    }
+    bool pushed = false;
+    bool search = longest > kAwaitsSearch / 2;
+    for (const uint32_t i : std::span(due).first(count)) {
+      const Outcome outcome = route_one(horde, i);
+      pushed |= outcome == Outcome::kPushed;
+      search |= outcome == Outcome::kNeedsSearch;
+    }
+    if (pushed) any_pushed = true;
+    if (search) any_search = true;
+  });
+  if (any_search) run_searches(horde);
+  return any_pushed || any_search;
+}
+
+Router::Outcome Router::route_one(Horde& horde, size_t i) const {
+  if (horde.is_pushed(i)) {
+    take_push(horde, i);
+    return Outcome::kPushed;
+  }
+  // Each enemy keeps to a beat of its own, so that those spawned together are not all due together.
+  horde.route_wait[i] = period_ - static_cast<int32_t>((horde.id[i] + watch_.now()) % period_);
+  switch (horde.drive[i]) {
+    case Drive::kFollowNearest:
+      follow_nearest(horde, i);
+      break;
+    case Drive::kFollowTarget:
+      return follow_target(horde, i);
+    case Drive::kGoTo:
+      return go_to(horde, i);
+    case Drive::kFace:
+      horde.aim_at(i, horde.goal[i], Horde::kOnlyTurn, 0);
+      break;
+    case Drive::kStand:
+      horde.hold(i);
+      break;
+  }
+  return Outcome::kRouted;
+}
+
+// A push may be far longer than a step, so it meets the walls before it meets the crowd.
+void Router::take_push(Horde& horde, size_t i) const {
+  const Build& build = kinds_[horde.kind[i]].build;
+  const Vec2 from = horde.position(i);
+  const Vec2 step = horde.pushes[i].velocity / static_cast<float>(tick_rate_);
+  --horde.pushes[i].ticks;
+  if (build.flying) {
+    horde.place(i, terrain_.walls().bounds().clamp(from + step));
+  } else if (terrain_.clearance().at(from) >= build.radius + length(step)) {
+    horde.place(i, from + step);
+  } else {
+    horde.place(i, terrain_.walls().slide(from, step, build.radius));
+  }
+}
+
+bool Router::can_walk_up_to(const Horde& horde, size_t i, TargetSlot slot) const {
+  const Build& build = kinds_[horde.kind[i]].build;
+  return build.flying || (terrain_.walls().bounds().contains(targets_[slot].position) &&
+                          throng::can_walk_up_to(terrain_, horde.position(i), build.radius, targets_[slot]));
+}
+
+void Router::head_for_target(Horde& horde, size_t i, TargetSlot slot) const {
+  const Target& target = targets_[slot];
+  horde.target[i] = slot;
+  horde.aim_at(i, target.position, kinds_[horde.kind[i]].build.radius + target.radius, 0);
+  horde.aim_slot[i] = slot + 1;
+}
+
+void Router::head_down(Horde& horde, size_t i, const Bearing& bearing) const {
+  const std::optional<Waypoint> next =
+      waypoint_down(terrain_, terrain_.grid(field_of(horde, i).size()), *bearing.sweep, bearing.cell,
+                    horde.position(i), kinds_[horde.kind[i]].build.radius);
+  if (!next) return head_for_target(horde, i, bearing.target);
+  horde.target[i] = bearing.target;
+  horde.aim_at(i, next->point, Horde::kPassThrough, next->way_beyond);
+}
+
+void Router::follow_nearest(Horde& horde, size_t i) const {
+  const EnemyKind& kind = kinds_[horde.kind[i]];
+  const Vec2 position = horde.position(i);
+  TargetSlot current = horde.target[i];
+  if (current != kNoTarget && !kind.targets.accepts(targets_[current])) current = kNoTarget;
+  const auto gap_to = [&](TargetSlot slot) { return distance(position, targets_[slot].position); };
+  horde.target[i] = kNoTarget;
+
+  if (kind.build.flying) {
+    const TargetSlot nearest = nearest_by_air(position, kind.targets, current);
+    if (nearest != kNoTarget) head_for_target(horde, i, nearest);
+  } else {
+    const Field& field = field_of(horde, i);
+    const Bearing bearing = field.locate(position, kind.build.radius, watch_);
+    const bool known = bearing.sweep != nullptr;
+    const float nearest = known ? std::max(bearing.distance, gap_to(bearing.target)) : INFINITY;
+    const auto is_in_view = [&](TargetSlot slot) {
+      const float gap = gap_to(slot);
+      const bool likely = gap < kAlwaysLook || horde.aim_slot[i] == slot + 1 ||
+                          (gap < kNeverLook && gap * 1.06F + 2 > bearing.distance);
+      return likely && can_walk_up_to(horde, i, slot);
+    };
+    const bool loyal = current != kNoTarget && !is_clearly_further(gap_to(current), nearest) &&
+                       (!known || kind.targets.is_second_choice(targets_[current]) <=
+                                      kind.targets.is_second_choice(targets_[bearing.target]));
+    if (loyal && is_in_view(current)) {
+      head_for_target(horde, i, current);
+    } else if (!known) {
+      if (!field.is_conclusive()) horde.route_wait[i] = kRetryTicks;
+    } else if (!(loyal && current == bearing.target) && is_in_view(bearing.target)) {
+      head_for_target(horde, i, bearing.target);
+    } else {
+      head_down(horde, i, bearing);
+    }
+  }
+
+  const bool chasing = horde.target[i] != kNoTarget;
+  if (!chasing) horde.hold(i);
+  if (horde.state[i] == EnemyState::kIdle || horde.state[i] == EnemyState::kChase) {
+    horde.state[i] = chasing ? EnemyState::kChase : EnemyState::kIdle;
+  }
+}
+
+TargetSlot Router::nearest_by_air(Vec2 from, TargetFilter filter, TargetSlot current) const {
+  // A second choice counts as further than any level is wide.
+  const auto cost_of = [&](TargetSlot slot) {
+    const Target& target = targets_[slot];
+    if (!filter.accepts(target) || !terrain_.walls().bounds().contains(target.position)) return INFINITY;
+    return distance(from, target.position) + (filter.is_second_choice(target) ? 4 * kMaxLevelSide : 0);
+  };
+  TargetSlot nearest = kNoTarget;
+  float least = INFINITY;
+  const auto search = [&](auto slot, auto end) {
+    for (; slot != end && std::abs(targets_[*slot].position.x - from.x) < least; ++slot) {
+      if (const float cost = cost_of(*slot); cost < least) {
+        least = cost;
+        nearest = *slot;
+      }
+    }
+  };
+  const auto middle = std::ranges::lower_bound(
+      targets_by_x_, from.x, {}, [&](TargetSlot slot) { return targets_[slot].position.x; });
+  search(middle, targets_by_x_.end());
+  search(std::reverse_iterator(middle), targets_by_x_.rend());
+  if (current == kNoTarget || nearest == kNoTarget) return nearest;
+  const float gap = distance(from, targets_[nearest].position);
+  return is_clearly_further(cost_of(current) - (least - gap), gap) ? nearest : current;
+}
+
+Router::Outcome Router::follow_target(Horde& horde, size_t i) const {
+  const TargetSlot slot = horde.target[i];
+  if (slot == kNoTarget || !targets_[slot].present) {
+    horde.hold(i);
+    return Outcome::kRouted;
+  }
+  if (can_walk_up_to(horde, i, slot)) {
+    head_for_target(horde, i, slot);
+    return Outcome::kRouted;
+  }
+  const Bearing bearing = field_of(horde, i).locate(horde.position(i), kinds_[horde.kind[i]].build.radius, watch_);
+  if (bearing.target != slot) return keep_waypoint_or_search(horde, i);
+  head_down(horde, i, bearing);
+  return Outcome::kRouted;
+}
+
+Router::Outcome Router::go_to(Horde& horde, size_t i) const {
+  const Build& build = kinds_[horde.kind[i]].build;
+  const Vec2 goal = terrain_.walls().bounds().clamp(horde.goal[i]);
+  // It is enough to get within touch, since the goal may be against a wall.
+  if (!build.flying && !throng::can_walk_up_to(terrain_, horde.position(i), build.radius, {.position = goal})) {
+    return keep_waypoint_or_search(horde, i);
+  }
+  horde.aim_at(i, goal, 0, 0);
+  return Outcome::kRouted;
+}
+
+Router::Outcome Router::keep_waypoint_or_search(Horde& horde, size_t i) const {
+  const Vec2 aim{horde.aim_x[i], horde.aim_y[i]};
+  const Vec2 position = horde.position(i);
+  if (horde.stop_short[i] == Horde::kPassThrough && distance(position, aim) > 1 &&
+      terrain_.is_clear(position, aim, kinds_[horde.kind[i]].build.radius / 2)) {
+    return Outcome::kRouted;
+  }
+  horde.route_wait[i] = kAwaitsSearch;
+  return Outcome::kNeedsSearch;
+}
+
+// In turn and on one thread, since they share a budget.
+void Router::run_searches(Horde& horde) {
+  const auto budget = static_cast<int64_t>(kSearchBudget / tick_rate_ + horde.count / 32);
+  search_allowance_ = std::min(search_allowance_ + budget, budget);
+  for (size_t looked = 0; looked < horde.count && search_allowance_ > 0; ++looked) {
+    const size_t i = search_cursor_ = search_cursor_ + 1 < horde.count ? search_cursor_ + 1 : 0;
+    if (horde.route_wait[i] < kAwaitsSearch / 2) continue;
+    const Vec2 goal = horde.drive[i] == Drive::kGoTo ? horde.goal[i] : targets_[horde.target[i]].position;
+    const PathSearch::Result found =
+        search_.find(terrain_, terrain_.grid(field_of(horde, i).size()), horde.position(i),
+                     terrain_.walls().bounds().clamp(goal), kinds_[horde.kind[i]].build.radius);
+    search_allowance_ -= found.cells_searched;
+    if (found.waypoint) {
+      horde.aim_at(i, found.waypoint->point, Horde::kPassThrough, found.waypoint->way_beyond);
+      horde.route_wait[i] = period_;
+    } else {
+      horde.hold(i);
+      horde.route_wait[i] = 2 * period_;
+    }
+  }
+}
+
+}  // namespace throng

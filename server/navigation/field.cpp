@@ -1,0 +1,236 @@
+#include "navigation/field.h"
+
+#include <utility>
+
+#include "navigation/waypoint.h"
+#include "physics/workers.h"
+
+namespace throng {
+namespace {
+
+// In units: a target that moves further than this in a tick has jumped.
+constexpr float kJump = 8;
+// In units: a sweep is good enough until one of its targets has moved this far.
+constexpr float kTolerance = 0.3F;
+
+// Budgets, in cells a second. A cell takes about 20 ns.
+constexpr uint32_t kLeastBudget = 8'000;
+constexpr uint32_t kSteadyBudget = 240'000;
+constexpr uint32_t kHurriedBudget = 480'000;
+// For a large horde, the steady budget in cells a tick is the followers divided by this.
+constexpr uint32_t kFollowersPerCell = 8;
+
+// The close sweep's reach is what a quick player covers while the wide one is renewed, within these.
+constexpr float kLeastCloseReach = 10;
+constexpr float kMostCloseReach = 64;
+constexpr uint32_t kCloseSweepsPerSecond = 4;
+
+// A follower that finds nothing asks again within this many ticks.
+constexpr uint32_t kStarvedTicks = 5;
+
+}  // namespace
+
+void TargetWatch::observe(const Targets& targets) {
+  ++now_;
+  before_.resize(std::max(before_.size(), targets.size()));
+  upsets_.resize(before_.size());
+  for (size_t slot = 0; slot < before_.size(); ++slot) {
+    const Target target = slot < targets.size() ? targets[slot] : Target{};
+    Target& before = before_[slot];
+    if (!target.present && !before.present) continue;
+    if (target.present != before.present || target.player_id != before.player_id ||
+        target.group != before.group ||
+        length_squared(target.position - before.position) > kJump * kJump) {
+      upsets_[slot] = last_upset_ = last_stir_ = now_;
+    }
+    if (target.position != before.position) last_stir_ = now_;
+    before = target;
+  }
+}
+
+Field::Field(const Terrain& terrain, size_t size, TargetFilter filter, uint32_t tick_rate)
+    : terrain_(terrain), size_(size), filter_(filter), tick_rate_(tick_rate) {}
+
+void Field::refresh(const Targets& targets, const TargetWatch& watch, uint32_t followers) {
+  take_demand(watch.now());
+  busy_ = false;
+  if (std::max(furthest_[0], furthest_[1]) >= 0) {
+    refresh_wide(targets, watch, followers);
+    refresh_close(targets, watch, followers);
+  } else if (is_outdated(wide_.current(), targets, watch)) {
+    // Nobody is asking, and whoever asks next must not be sent to where the targets once were.
+    for (Pair* pair : {&wide_, &close_}) pair->current().started = pair->previous().started = 0;
+  }
+
+  newest_first_ = {&close_.current(), &close_.previous(), &wide_.current(), &wide_.previous()};
+  std::ranges::sort(newest_first_, std::greater{}, [&](const Generation* generation) {
+    return std::pair(generation->started, generation == &wide_.current());
+  });
+  conclusive_ = std::ranges::none_of(targets, [&](const Target& t) { return filter_.accepts(t); }) ||
+                std::ranges::any_of(wide_.generations, [&](const Generation& generation) {
+                  return generation.started >= std::max(watch.last_upset(), 1U) &&
+                         generation.terrain_revision == terrain_.revision() &&
+                         generation.sweep.is_exhausted() && !generation.has_second_choices;
+                });
+}
+
+void Field::take_demand(uint32_t now) {
+  const float asked = furthest_asked_.exchange(-1);
+  if (now % tick_rate_ == 0) furthest_ = {-1, furthest_[0]};
+  if (asked == Sweep::kUnreached && !conclusive_) {
+    starved_until_ = now + kStarvedTicks;
+    furthest_[0] = std::max(furthest_[0], 0.0F);
+  } else {
+    furthest_[0] = std::max(furthest_[0], asked);
+  }
+}
+
+bool Field::is_outdated(const Generation& generation, const Targets& targets,
+                        const TargetWatch& watch) const {
+  if (generation.started == 0 || generation.started < watch.last_upset() ||
+      generation.terrain_revision != terrain_.revision()) {
+    return true;
+  }
+  return generation.started < watch.last_stir() &&
+         std::ranges::any_of(generation.seeds, [&](const auto& seed) {
+           return length_squared(targets[seed.first].position - seed.second) > kTolerance * kTolerance;
+         });
+}
+
+bool Field::is_worthless(const Generation& generation, const TargetWatch& watch) const {
+  if (generation.started == 0 || generation.terrain_revision != terrain_.revision()) return true;
+  if (generation.started >= watch.last_upset()) return false;
+  const size_t upset = std::ranges::count_if(generation.seeds, [&](const auto& seed) {
+    return watch.last_upset(seed.first) > generation.started;
+  });
+  return 2 * upset >= generation.seeds.size();
+}
+
+void Field::start(Generation& generation, const Targets& targets, uint32_t now) {
+  generation.sweep.restart(grid());
+  generation.started = now;
+  generation.terrain_revision = terrain_.revision();
+  generation.seeds.clear();
+  generation.has_second_choices = true;
+  seed(generation, targets, false);
+}
+
+// A target seeds the nodes from which a body can walk up to it. Only if there is none, as for a
+// player in a niche, does it seed those from which it can merely be seen.
+void Field::seed(Generation& generation, const Targets& targets, bool second_choices) {
+  const float radius = grid().radius();
+  for (size_t index = 0; index < targets.size(); ++index) {
+    const Target& target = targets[index];
+    if (!filter_.accepts(target) || filter_.is_second_choice(target) != second_choices) continue;
+    const auto slot = static_cast<TargetSlot>(index);
+    generation.seeds.emplace_back(slot, target.position);
+    if (!terrain_.walls().bounds().contains(target.position)) continue;
+    bool seeded = false;
+    for (const float body : {radius, 0.0F}) {
+      if (seeded) break;
+      grid().for_each_cell(Rect::around(target.position, radius + 1.6F), [&](Cell cell) {
+        if (!grid().node(cell).exists) return;
+        const Vec2 from = grid().position_of(cell);
+        if (!can_walk_up_to(terrain_, from, body, target)) return;
+        generation.sweep.seed(cell, std::max(distance(from, target.position) - radius, 0.0F) + std::min(radius, 0.5F), slot);
+        seeded = true;
+      });
+    }
+  }
+}
+
+void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint32_t followers) {
+  const bool starved = watch.now() < starved_until_;
+  const float horizon = starved ? Sweep::kUnreached : 1.1F * std::max(furthest_[0], furthest_[1]) + 8;
+  const auto is_finished = [&](const Generation& generation) {
+    return generation.sweep.is_exhausted() ? !generation.has_second_choices
+                                           : generation.sweep.front() >= horizon;
+  };
+
+  const bool worthless = is_worthless(wide_.current(), watch);
+  const bool finished = wide_.current().started == 0 || is_finished(wide_.current());
+  // Not twice running, or a door that never rests would keep every sweep from finishing.
+  const bool cut_short = worthless && !finished && !cut_short_;
+  if (cut_short || (finished && is_outdated(wide_.current(), targets, watch))) {
+    if (finished) wide_.newer = 1 - wide_.newer;
+    start(wide_.current(), targets, watch.now());
+    hurried_ = worthless;
+    cut_short_ = cut_short;
+  }
+
+  Generation& growing = wide_.current();
+  const uint32_t steady = std::max(kSteadyBudget / tick_rate_, followers / kFollowersPerCell);
+  uint32_t budget =
+      hurried_ || worthless || starved
+          ? std::max(kHurriedBudget / tick_rate_, 2 * steady)
+          : std::min(std::max(wide_.previous().sweep.settled(), kLeastBudget) / tick_rate_ + 1, steady);
+  budget -= growing.sweep.grow(grid(), budget, horizon);
+  if (growing.sweep.is_exhausted() && std::exchange(growing.has_second_choices, false)) {
+    seed(growing, targets, true);
+    growing.sweep.grow(grid(), budget, horizon);
+  }
+  busy_ = !is_finished(growing) || is_outdated(growing, targets, watch);
+}
+
+void Field::refresh_close(const Targets& targets, const TargetWatch& watch, uint32_t followers) {
+  const uint32_t steady = std::max(kSteadyBudget / tick_rate_, followers / kFollowersPerCell);
+  const auto wide_cells = static_cast<float>(
+      std::max(wide_.current().sweep.settled(), wide_.previous().sweep.settled()));
+  const float wide_seconds = wide_cells / static_cast<float>(steady * tick_rate_);
+  const float reach = std::clamp(kLeastCloseReach * wide_seconds, kLeastCloseReach, kMostCloseReach);
+  const float cells = 3 * reach * reach * static_cast<float>(wide_.current().seeds.size());
+  // With targets everywhere, it would only repeat the wide sweep.
+  if (cells * 2 > std::max(wide_cells, static_cast<float>(kLeastBudget))) return;
+
+  const Sweep& sweep = close_.current().sweep;
+  if (sweep.is_exhausted() || sweep.front() >= reach) {
+    const bool wide_is_newer = wide_.current().started > close_.current().started;
+    if (!is_outdated(wide_is_newer ? wide_.current() : close_.current(), targets, watch)) return;
+    close_.newer = 1 - close_.newer;
+    start(close_.current(), targets, watch.now());
+  }
+  const uint32_t budget = static_cast<uint32_t>(cells) * kCloseSweepsPerSecond / tick_rate_ + 1;
+  close_.current().sweep.grow(grid(), std::min(budget, steady), reach);
+}
+
+Bearing Field::locate_in(const Generation& generation, Vec2 position, float radius,
+                         const TargetWatch& watch) const {
+  const Sweep& sweep = generation.sweep;
+  const NavGrid& nodes = grid();
+  const auto is_known = [&](Cell cell) {
+    return sweep.distance_at(cell) < Sweep::kUnreached &&
+           watch.last_upset(sweep.target_at(cell)) <= generation.started;
+  };
+  const Cell own = nodes.cell_of(position);
+  if (nodes.node(own).exists && terrain_.is_clear(position, nodes.position_of(own), radius / 2)) {
+    if (is_known(own)) return {&sweep, own, sweep.distance_at(own), sweep.target_at(own)};
+    if (nodes.node(own).links == 0xff) return {};
+  }
+  Bearing best{.distance = Sweep::kUnreached};
+  for (const float body : {radius * 0.95F, 0.0F}) {
+    for (const Cell way : kWays) {
+      const Cell cell = own + way;
+      if (!is_known(cell)) continue;
+      const Vec2 node = nodes.position_of(cell);
+      const float total = sweep.distance_at(cell) + distance(position, node);
+      if (total < best.distance && terrain_.is_clear(position, node, body)) {
+        best = {&sweep, cell, total, sweep.target_at(cell)};
+      }
+    }
+    if (best.sweep != nullptr) break;
+  }
+  return best;
+}
+
+Bearing Field::locate(Vec2 position, float radius, const TargetWatch& watch) const {
+  Bearing found;
+  for (const Generation* generation : newest_first_) {
+    if (generation == nullptr || generation->started == 0) break;
+    found = locate_in(*generation, position, radius, watch);
+    if (found.sweep != nullptr) break;
+  }
+  raise_to(furthest_asked_, found.sweep != nullptr ? found.distance : Sweep::kUnreached);
+  return found;
+}
+
+}  // namespace throng

@@ -1,0 +1,148 @@
+#include "navigation/nav_grid.h"
+
+#include "geometry/face_grid.h"
+
+namespace throng {
+namespace {
+
+// A shifted node stands this far off the wall, so that its links round a corner can clear it.
+constexpr float kElbowRoom = 0.1F;
+// A gap with more room than this to spare always has a link through it.
+constexpr float kWideGap = 1.2F;
+
+bool is_shifted(const NavGrid::Node& node) { return node.shift_x != 0 || node.shift_y != 0; }
+
+}  // namespace
+
+NavGrid::NavGrid(const Walls& walls, const ClearanceMap& clearance, float radius)
+    : radius_(radius),
+      origin_(clearance.origin()),
+      columns_(clearance.columns()),
+      rows_(clearance.rows()),
+      last_centre_{static_cast<float>(columns_) - 1.5F, static_cast<float>(rows_) - 1.5F},
+      nodes_(static_cast<size_t>(columns_) * rows_) {
+  update(walls, clearance, walls.bounds());
+}
+
+void NavGrid::update(const Walls& walls, const ClearanceMap& clearance, Rect changed) {
+  const Rect moved = changed.grown(radius_ + 2);
+  for_each_cell(moved, [&](Cell cell) { place_node(walls, clearance, cell); });
+  place_in_gaps(walls, Rect{centre_of(cell_of(moved.low)), centre_of(cell_of(moved.high))}.grown(0.499F));
+  for_each_cell(moved.grown(1), [&](Cell cell) { link(walls, clearance, cell); });
+  for_each_cell(moved.grown(2), [&](Cell cell) { mark_regular(cell); });
+}
+
+bool NavGrid::try_node(const Walls& walls, Cell cell, Vec2 position) {
+  const Vec2 shift = position - centre_of(cell);
+  if (std::max(std::abs(shift.x), std::abs(shift.y)) > 0.6F) return false;
+  const Vec2 steps{std::round(shift.x / kShiftStep), std::round(shift.y / kShiftStep)};
+  position = centre_of(cell) + steps * kShiftStep;
+  if (walls.clearance(position, radius_) < radius_ - kContactSlop || walls.is_solid(position)) {
+    return false;
+  }
+  Node& placed = nodes_[index_of(cell)];
+  placed.exists = true;
+  placed.shift_x = static_cast<int8_t>(steps.x);
+  placed.shift_y = static_cast<int8_t>(steps.y);
+  return true;
+}
+
+void NavGrid::place_node(const Walls& walls, const ClearanceMap& clearance, Cell cell) {
+  Node& placed = nodes_[index_of(cell)];
+  placed = {.links = placed.links};
+  const Vec2 centre = centre_of(cell);
+  const bool solid = walls.is_solid(centre);
+  float gap = clearance.at(centre);
+  if (gap < radius_) gap = walls.clearance(centre, radius_);
+  if (!solid && gap >= radius_ - kContactSlop) {
+    placed.exists = true;
+    return;
+  }
+  constexpr float kHalfDiagonal = 0.71F;
+  if ((solid ? -gap : gap) + kHalfDiagonal < radius_) return;
+
+  const auto try_from = [&](Vec2 start) {
+    return try_node(walls, cell, walls.push_out(start, radius_ + kElbowRoom)) ||
+           try_node(walls, cell, walls.push_out(start, radius_ + 2 * kShiftStep));
+  };
+  if (!solid && try_from(centre)) return;
+  for (const Cell way : kWays) {
+    const Vec2 start = centre + Vec2{static_cast<float>(way.x), static_cast<float>(way.y)} * 0.4F;
+    if (!walls.is_solid(start) && try_from(start)) return;
+  }
+}
+
+// The narrowest place between two walls is always at a corner of one of them.
+void NavGrid::place_in_gaps(const Walls& walls, Rect area) {
+  const float widest = 2 * radius_ + kWideGap;
+  const auto place_opposite = [&](Vec2 corner) {
+    walls.for_each_face(Rect::around(corner, widest), [&](const Face& other) {
+      const Vec2 across = other.nearest_to(corner) - corner;
+      const float width = length(across);
+      const float spare = width / 2 - radius_;
+      const Vec2 middle = corner + across * 0.5F;
+      if (spare < -kContactSlop || width > widest || !area.contains(middle)) return;
+      const Cell cell = cell_of(middle);
+      const Vec2 off = middle - centre_of(cell);
+      const bool on_a_row = across.x == 0 && std::abs(off.y) <= spare + kContactSlop;
+      const bool on_a_column = across.y == 0 && std::abs(off.x) <= spare + kContactSlop;
+      if (on_a_row || on_a_column) return;
+      if (walls.clearance(middle, width / 2) >= width / 2 - kContactSlop) try_node(walls, cell, middle);
+    });
+  };
+  // Cell by cell of a coarse grid, as a long face is listed in many places.
+  constexpr float kPatch = 8;
+  const Rect corners = area.grown(widest / 2);
+  for (int row = 0; static_cast<float>(row) * kPatch < corners.size().y; ++row) {
+    for (int column = 0; static_cast<float>(column) * kPatch < corners.size().x; ++column) {
+      const Vec2 low = corners.low + Vec2{static_cast<float>(column), static_cast<float>(row)} * kPatch;
+      const Rect patch{low, low + Vec2{kPatch, kPatch}};
+      walls.for_each_face(patch, [&](const Face& face) {
+        if (patch.contains(face.p)) place_opposite(face.p);
+        if (!face.bounds_solid && patch.contains(face.q)) place_opposite(face.q);
+      });
+    }
+  }
+}
+
+void NavGrid::link(const Walls& walls, const ClearanceMap& clearance, Cell cell) {
+  Node& from = nodes_[index_of(cell)];
+  const Vec2 start = position_of(cell);
+  const float room = from.exists ? clearance.at(start) - radius_ : 0;
+  for (int way = 0; way < 4; ++way) {
+    const Cell next = cell + kWays[way];
+    Node& to = nodes_[index_of(next)];
+    bool linked = from.exists && to.exists;
+    if (linked) {
+      const Vec2 end = position_of(next);
+      linked = (room > 0 && room * room >= length_squared(end - start)) ||
+               walls.is_clear(start, end, radius_);
+    }
+    from.links = (from.links & ~(1 << way)) | (static_cast<int>(linked) << way);
+    to.links = (to.links & ~(16 << way)) | (static_cast<int>(linked) << (way + 4));
+  }
+}
+
+void NavGrid::mark_regular(Cell cell) {
+  Node& marked = nodes_[index_of(cell)];
+  bool shifted = is_shifted(marked);
+  for (int way = 0; way < 8; ++way) shifted |= marked.leads(way) && is_shifted(node(cell + kWays[way]));
+  marked.regular = marked.exists && !shifted;
+}
+
+std::optional<Cell> NavGrid::node_near(const Walls& walls, const ClearanceMap& clearance,
+                                       Vec2 point) const {
+  const Cell own = cell_of(point);
+  if (node(own).exists && clearance.is_clear(walls, point, position_of(own), 0)) return own;
+  std::optional<Cell> nearest;
+  float least = INFINITY;
+  for_each_cell(Rect::around(point, radius_ + 1), [&](Cell cell) {
+    const float gap = distance(point, position_of(cell));
+    if (!node(cell).exists || gap >= least || !walls.is_clear(point, position_of(cell), 0)) return;
+    nearest = cell;
+    least = gap;
+  });
+  return nearest;
+}
+
+}  // namespace throng

@@ -1,0 +1,94 @@
+#include "navigation/path_search.h"
+
+#include <tuple>
+
+namespace throng {
+namespace {
+
+// A search stays in a square of this many cells a side, round its start.
+constexpr int kWindow = 256;
+// About half a millisecond.
+constexpr uint32_t kMostCells = 6000;
+// Overrating the way still to go makes paths a little longer, and searches several times shorter.
+constexpr float kGreed = 1.3F;
+constexpr size_t kLookAhead = 16;
+
+}  // namespace
+
+PathSearch::Visit& PathSearch::visit_of(Cell cell) {
+  return visits_[(cell.y & (kWindow - 1)) * kWindow + (cell.x & (kWindow - 1))];
+}
+
+// Returns `end`, or else the nearest cell to the goal that it reached.
+Cell PathSearch::explore(const NavGrid& grid, Cell start, Cell end, Vec2 goal, uint32_t& searched) {
+  if (++search_ == 0 || visits_.empty()) {
+    visits_.assign(size_t{kWindow} * kWindow, {});
+    open_.reserve(8 * kMostCells);
+    path_.reserve(kMostCells);
+    search_ = 1;
+  }
+  // A full order, since heaps differ between libraries in how they break ties.
+  const auto is_later = [](const Open& a, const Open& b) {
+    return std::tie(a.estimate, a.cell.y, a.cell.x) > std::tie(b.estimate, b.cell.y, b.cell.x);
+  };
+  visit_of(start) = {.search = search_};
+  open_.assign(1, {0, start});
+  Cell nearest = start;
+  float least = INFINITY;
+  while (!open_.empty() && searched < kMostCells) {
+    std::ranges::pop_heap(open_, is_later);
+    const Cell cell = open_.back().cell;
+    open_.pop_back();
+    Visit& visit = visit_of(cell);
+    if (visit.closed) continue;
+    visit.closed = true;
+    ++searched;
+    if (cell == end) return end;
+    const Vec2 position = grid.position_of(cell);
+    if (const float gap = length_squared(goal - position); gap < least) {
+      least = gap;
+      nearest = cell;
+    }
+    if (std::max(std::abs(cell.x - start.x), std::abs(cell.y - start.y)) >= kWindow / 2 - 1) continue;
+    for (uint8_t way = 0; way < 8; ++way) {
+      const Cell next = cell + kWays[way];
+      Visit& known = visit_of(next);
+      const bool seen = known.search == search_;
+      if (!grid.node(cell).leads(way) || (seen && known.closed)) continue;
+      const Vec2 there = grid.position_of(next);
+      const float cost = visit.cost + distance(position, there);
+      if (seen && known.cost <= cost) continue;
+      known = {cost, search_, way};
+      open_.push_back({cost + kGreed * distance(there, goal), next});
+      std::ranges::push_heap(open_, is_later);
+    }
+  }
+  return nearest;
+}
+
+PathSearch::Result PathSearch::find(const Terrain& terrain, const NavGrid& grid, Vec2 from, Vec2 goal,
+                                    float radius) {
+  Result result{.cells_searched = 1};
+  const std::optional<Cell> start = grid.node_near(terrain.walls(), terrain.clearance(), from);
+  if (!start) return result;
+  const Cell end = grid.node_near(terrain.walls(), terrain.clearance(), goal)
+                       .value_or(grid.node(grid.cell_of(goal)).exists ? grid.cell_of(goal) : *start);
+  const Cell last = explore(grid, *start, end, goal, result.cells_searched);
+  if (last == *start) return result;
+
+  path_.clear();
+  for (Cell cell = last; cell != *start; cell = cell + kWays[visit_of(cell).came_by ^ 4]) {
+    path_.push_back(cell);
+  }
+  std::ranges::reverse(path_);
+  Cell ahead = *start;
+  for (const Cell cell : std::span(path_).first(std::min(path_.size(), kLookAhead))) {
+    if (!terrain.is_clear(from, grid.position_of(cell), radius * 0.9F)) break;
+    ahead = cell;
+  }
+  if (ahead == *start && distance(from, grid.position_of(ahead)) < 0.05F) ahead = path_.front();
+  result.waypoint = {grid.position_of(ahead), visit_of(last).cost - visit_of(ahead).cost};
+  return result;
+}
+
+}  // namespace throng

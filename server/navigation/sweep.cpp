@@ -1,0 +1,120 @@
+#include "navigation/sweep.h"
+
+#include <numbers>
+
+namespace throng {
+namespace {
+
+// Below 1, so that a cell is always further than the one that it was reached from.
+constexpr float kMostLag = 0.99F;
+
+}  // namespace
+
+void Sweep::restart(const NavGrid& grid) {
+  tile_columns_ = (grid.columns() + kTileSide - 1) / kTileSide;
+  tile_start_.assign(tile_columns_ * ((grid.rows() + kTileSide - 1) / kTileSide), 0);
+  if (distances_.empty()) {
+    // Address space only: a page costs memory once a tile is put in it, and growing never copies.
+    distances_.reserve((tile_start_.size() + 1) * kTileCells);
+    targets_.reserve(distances_.capacity());
+    distances_.assign(kTileCells, kUnreached);
+    targets_.assign(kTileCells, kNoTarget);
+    for (std::vector<Cell>& bucket : buckets_) bucket.reserve(tile_start_.size() * 16 + 256);
+  }
+  slots_used_ = kTileCells;
+  for (std::vector<Cell>& bucket : buckets_) bucket.clear();
+  next_in_bucket_ = 0;
+  bucket_ = waiting_ = settled_ = 0;
+}
+
+void Sweep::seed(Cell cell, float distance, TargetSlot target) {
+  if (is_exhausted()) {
+    buckets_[bucket_ % kBuckets].clear();
+    next_in_bucket_ = 0;
+    bucket_ = 0;
+  }
+  offer(cell, slot_of(cell), std::min(distance, kFurthestSeed), target);
+}
+
+// A settled cell holds a negative number, so it never takes an offer.
+[[gnu::always_inline]] inline void Sweep::offer(Cell cell, size_t slot, float distance,
+                                                TargetSlot target) {
+  const float before = distances_[slot];
+  if (distance >= before) return;
+  if (slot < kTileCells) [[unlikely]] {
+    tile_start_[tile_of(cell)] = static_cast<uint32_t>(slots_used_);
+    slot += slots_used_;
+    slots_used_ += kTileCells;
+    distances_.resize(std::max(distances_.size(), slots_used_));
+    targets_.resize(distances_.size());
+    std::fill_n(&distances_[slots_used_ - kTileCells], kTileCells, kUnreached);
+  }
+  distances_[slot] = distance;
+  targets_[slot] = target;
+  const uint32_t bucket = std::max(static_cast<uint32_t>(distance / kBucketWidth), bucket_);
+  if (before < static_cast<float>(bucket + 1) * kBucketWidth) return;
+  buckets_[bucket % kBuckets].push_back(cell);
+  ++waiting_;
+}
+
+[[gnu::always_inline]] inline void Sweep::spread_from(const NavGrid& grid, Cell cell, size_t slot) {
+  const NavGrid::Node node = grid.node(cell);
+  const float here = -distances_[slot];
+  const TargetSlot target = targets_[slot];
+  if (!node.regular) {
+    for (int way = 0; way < 8; ++way) {
+      const Cell next = cell + kWays[way];
+      if (!node.leads(way)) continue;
+      const float stride = distance(grid.position_of(cell), grid.position_of(next));
+      offer(next, slot_of(next), here + stride, target);
+    }
+    return;
+  }
+
+  std::array<float, 4> corners;
+#pragma GCC unroll 4
+  for (int corner = 0; corner < 4; ++corner) {
+    const float held = std::abs(distances_[slot_of(cell + kWays[2 * corner + 1])]);
+    corners[corner] = node.leads(2 * corner + 1) ? held : kUnreached;
+  }
+#pragma GCC unroll 4
+  for (int side = 0; side < 4; ++side) {
+    const Cell next = cell + kWays[2 * side];
+    const size_t next_slot = slot_of(next);
+    if (!node.leads(2 * side) || distances_[next_slot] <= here) continue;
+    // A straight front that passed this cell and the nearer of the two beside the next one.
+    const float lag = std::clamp(std::min(corners[side], corners[(side + 3) % 4]) - here, -kMostLag, 1.0F);
+    offer(next, next_slot, here + 0.5F * (lag + std::sqrt(2 - lag * lag)), target);
+  }
+  if (node.links == 0xff) return;
+  // A front spreads anew from a wall's corner, and a passage may run along a diagonal.
+  for (int way = 1; way < 8; way += 2) {
+    const Cell next = cell + kWays[way];
+    if (node.leads(way)) offer(next, slot_of(next), here + std::numbers::sqrt2_v<float>, target);
+  }
+}
+
+uint32_t Sweep::grow(const NavGrid& grid, uint32_t budget, float horizon) {
+  uint32_t done = 0;
+  while (done < budget && !is_exhausted()) {
+    std::vector<Cell>& bucket = buckets_[bucket_ % kBuckets];
+    if (next_in_bucket_ == bucket.size()) {
+      if (front() >= horizon) break;
+      bucket.clear();
+      next_in_bucket_ = 0;
+      ++bucket_;
+      continue;
+    }
+    const Cell cell = bucket[next_in_bucket_++];
+    --waiting_;
+    const size_t slot = slot_of(cell);
+    if (std::signbit(distances_[slot])) continue;
+    distances_[slot] = -distances_[slot];
+    spread_from(grid, cell, slot);
+    ++done;
+  }
+  settled_ += done;
+  return done;
+}
+
+}  // namespace throng

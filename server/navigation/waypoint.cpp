@@ -1,0 +1,96 @@
+#include "navigation/waypoint.h"
+
+#include "physics/tune.h"
+
+namespace throng {
+namespace {
+
+// How many cells ahead a body looks. Further makes straighter paths, at more cost.
+constexpr int kLookAhead = 6;
+// In units: with this much open ground all round, the slope alone is a good enough guide.
+constexpr float kOpenGround = 3;
+
+// The unit direction in which a regular cell's distance falls fastest, or zero.
+Vec2 downhill(const Sweep& sweep, NavGrid::Node node, Cell cell, float here) {
+  const auto fall = [&](int way) {
+    return node.leads(way) ? std::max(here - sweep.distance_at(cell + kWays[way]), 0.0F) : 0.0F;
+  };
+  const float east = fall(0);
+  const float south = fall(2);
+  const float west = fall(4);
+  const float north = fall(6);
+  return normalised({east > west ? east : -west, south > north ? south : -north}, {});
+}
+
+std::optional<Cell> steepest_neighbour(const NavGrid& grid, const Sweep& sweep, Cell cell, float here) {
+  std::optional<Cell> best;
+  float steepest = 0;
+  for (int way = 0; way < 8; ++way) {
+    const Cell next = cell + kWays[way];
+    const float fall = here - sweep.distance_at(next);
+    if (!grid.node(cell).leads(way) || fall <= 0) continue;
+    const float slope = fall / (distance(grid.position_of(cell), grid.position_of(next)) + 1e-3F);
+    if (slope > steepest) {
+      steepest = slope;
+      best = next;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+bool can_walk_up_to(const Terrain& terrain, Vec2 from, float radius, const Target& target) {
+  const float gap = distance(from, target.position);
+  const float touching = radius + target.radius;
+  const Vec2 stop = gap > touching ? from + (target.position - from) * (1 - touching / gap) : from;
+  return terrain.is_clear(from, stop, radius) && terrain.is_clear(stop, target.position, 0);
+}
+
+std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& grid, const Sweep& sweep,
+                                      Cell start, Vec2 position, float radius) {
+  Cell cell = start;
+  float here = sweep.distance_at(cell);
+  if (here > kOpenGround + 1 && terrain.clearance().at(position) >= kOpenGround + radius) {
+    const Vec2 way = downhill(sweep, grid.node(cell), cell, here);
+    if (way != Vec2{}) {
+      const float ahead = dot(position - grid.centre_of(cell), way) + kOpenGround;
+      return Waypoint{position + way * kOpenGround, here - ahead};
+    }
+  }
+
+  // The trail starts at the body, not at a node, so that a crowd keeps its width.
+  std::array<Waypoint, kLookAhead> trail;
+  int length = 0;
+  Vec2 point = position;
+  while (length < kLookAhead) {
+    const NavGrid::Node node = grid.node(cell);
+    const Vec2 way = node.regular && node.links == 0xff ? downhill(sweep, node, cell, here) : Vec2{};
+    point += way / std::max({std::abs(way.x), std::abs(way.y), 0.5F});
+    const Cell reached = grid.cell_of(point);
+    const bool adjacent = std::abs(reached.x - cell.x) <= 1 && std::abs(reached.y - cell.y) <= 1;
+    if (way != Vec2{} && adjacent && sweep.distance_at(reached) < here) {
+      cell = reached;
+      if (grid.node(cell).links != 0xff) point = grid.position_of(cell);
+    } else if (const std::optional<Cell> next = steepest_neighbour(grid, sweep, cell, here)) {
+      cell = *next;
+      point = grid.position_of(cell);
+    } else {
+      break;
+    }
+    here = sweep.distance_at(cell);
+    trail[length++] = {point, here - dot(point - grid.position_of(cell), way)};
+  }
+  if (length == 0) return std::nullopt;
+
+  // A body that is pressed on a wall may brush it.
+  const float body = radius * TUNE(BRUSH, 0.9);
+  for (int i = length - 1; i >= 0; i -= i > 2 ? 2 : 1) {
+    if (terrain.is_clear(position, trail[i].point, body)) return trail[i];
+  }
+  const Vec2 node = grid.position_of(start);
+  if (distance(position, node) < 0.05F) return trail[0];
+  return Waypoint{node, sweep.distance_at(start)};
+}
+
+}  // namespace throng

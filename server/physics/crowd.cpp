@@ -1,0 +1,188 @@
+#include "physics/crowd.h"
+
+#include <atomic>
+#include <numeric>
+
+#include "geometry/random.h"
+#include "physics/grid_kernels.h"
+#include "physics/separation.h"
+#include "physics/tune.h"
+
+namespace throng {
+namespace {
+
+// In radii a second: how fast a surplus body looks for room.
+constexpr float kEscapeSpeed = 25;
+
+Vec2 move_among_walls(const Surroundings& around, Vec2 from, Vec2 to, const Build& build) {
+  if (build.flying) {
+    const Rect bounds = around.walls.bounds();
+    const float room = std::min(bounds.size().x, bounds.size().y) / 2;
+    return bounds.grown(-std::min(build.radius, room)).clamp(to);
+  }
+  // A step shorter than the radius cannot cross a face and end clear of it.
+  const float reach = std::max(build.radius, distance(from, to));
+  if (around.clearance.at(to) >= reach) return to;
+  if (reach == build.radius && around.walls.clearance(to, reach) >= reach - kContactSlop) return to;
+  return around.walls.slide(from, to - from, build.radius);
+}
+
+}  // namespace
+
+Crowd::Crowd(std::vector<Build> builds, uint32_t tick_rate, const Workers& workers)
+    : builds_(std::move(builds)), tick_rate_(tick_rate), workers_(workers) {}
+
+// Calls visit(layer, begin, end) in parallel, for blocks of places that cover all but the surplus.
+template <class Visit>
+void Crowd::for_each_block(Visit&& visit) const {
+  workers_.parallel_for(grid_.first_surplus, kBodiesPerPiece, [&](size_t first, size_t last) {
+    for (const Layer& layer : grid_.layers) {
+      const size_t end = std::min<size_t>(last, grid_.end_of(layer));
+      for (size_t at = std::max<size_t>(first, grid_.begin_of(layer)); at < end;
+           at += kSeparationBlock) {
+        visit(layer, at, std::min(end, at + kSeparationBlock));
+      }
+    }
+  });
+}
+
+void Crowd::collide(Bodies& bodies, const Surroundings& around) {
+  ++tick_;
+  grid_.sort(bodies, builds_, workers_);
+  if (bodies.count == 0) return;
+  next_x_.resize(grid_.x.size());
+  next_y_.resize(grid_.y.size());
+  scatter_surplus(bodies);
+
+  const SeparationRule rule{TUNE(STIFF, 0.8), TUNE(YIELD, 0.2), TUNE(SKIN, 0.01)};
+  const int passes = static_cast<int>(TUNE(PASSES, 2));
+  for (int pass = 1; pass <= passes; ++pass) {
+    for_each_block([&](const Layer& layer, size_t begin, size_t end) {
+      separate(grid_, layer, rule, grid_.x.data(), grid_.y.data(), begin, end, next_x_.data(),
+               next_y_.data());
+      if (pass < passes && !layer.flying && TUNE(MIDWALL, 1) > 0) {
+        keep_out_of_walls(bodies, around, begin, end, layer.radius);
+      }
+    });
+    grid_.x.swap(next_x_);
+    grid_.y.swap(next_y_);
+    keep_out_of(around.obstacles, bodies);
+  }
+  take_positions(bodies, around);
+}
+
+// Each walks a straight line of its own for a second at a time, which spreads a pile far sooner than
+// pushing from its edge inward would.
+void Crowd::scatter_surplus(const Bodies& bodies) {
+  for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
+    const uint32_t i = grid_.body[place];
+    Random random(uint64_t{bodies.id[i]} << 32 | tick_ / (4 * tick_rate_));
+    const Vec2 way = normalised(random.point_in(Rect::around({}, 1)));
+    const float stride = builds_[bodies.kind[i]].radius * kEscapeSpeed / static_cast<float>(tick_rate_);
+    grid_.x[place] = next_x_[place] = bodies.x[i] + way.x * stride;
+    grid_.y[place] = next_y_[place] = bodies.y[i] + way.y * stride;
+  }
+}
+
+void Crowd::keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies) {
+  for (const Layer& layer : grid_.layers) {
+    for (const Obstacle& obstacle : obstacles) {
+      const Rect box = Rect::around(obstacle.position, obstacle.radius + 2 * layer.radius);
+      grid_.for_each_in(layer, box, [&](uint32_t place) {
+        const float reach = obstacle.radius + (grid_.mixed ? grid_.radius[place] : layer.radius);
+        const Vec2 offset = Vec2{grid_.x[place], grid_.y[place]} - obstacle.position;
+        if (length_squared(offset) >= reach * reach) return;
+        const Vec2 came_from = bodies.position(grid_.body[place]) - obstacle.position;
+        const Vec2 out = obstacle.position + normalised(offset, normalised(came_from)) * reach;
+        grid_.x[place] = out.x;
+        grid_.y[place] = out.y;
+      });
+    }
+  }
+}
+
+// Between passes, so that a body against a wall holds its ground in the next one.
+void Crowd::keep_out_of_walls(const Bodies& bodies, const Surroundings& around, size_t begin,
+                              size_t end, float radius) {
+  std::array<float, kSeparationBlock + kColumnPadding> x{};
+  std::array<float, kSeparationBlock + kColumnPadding> y{};
+  std::array<int32_t, kSeparationBlock + kColumnPadding> near;
+  // Copied, since a vector load at the block's end would reach into another thread's.
+  std::copy(&next_x_[begin], &next_x_[end], x.begin());
+  std::copy(&next_y_[begin], &next_y_[end], y.begin());
+  const size_t found =
+      list_near_walls(around.clearance, x.data(), y.data(), end - begin, radius, near.data());
+  for (const int32_t offset : std::span(near).first(found)) {
+    const uint32_t i = grid_.body[begin + offset];
+    const Vec2 to = move_among_walls(around, bodies.position(i), {x[offset], y[offset]},
+                                     builds_[bodies.kind[i]]);
+    next_x_[begin + offset] = to.x;
+    next_y_[begin + offset] = to.y;
+  }
+}
+
+void Crowd::take_positions(Bodies& bodies, const Surroundings& around) {
+  std::atomic<float> drift_squared = 0;
+  const float largest = std::ranges::max(grid_.layers, {}, &Layer::radius).radius;
+  workers_.parallel_for(bodies.count, kBodiesPerPiece, [&](size_t first, size_t last) {
+    std::array<float, kSeparationBlock + kColumnPadding> x{};
+    std::array<float, kSeparationBlock + kColumnPadding> y{};
+    std::array<int32_t, kSeparationBlock + kColumnPadding> near;
+    float most = 0;
+    for (size_t begin = first; begin < last; begin += kSeparationBlock) {
+      const size_t count = std::min(kSeparationBlock, last - begin);
+      float longest = 0;
+      for (size_t k = 0; k < count; ++k) {
+        const uint32_t place = grid_.place_of[begin + k];
+        x[k] = grid_.x[place];
+        y[k] = grid_.y[place];
+        longest = std::max(longest, length_squared(Vec2{x[k], y[k]} - bodies.position(begin + k)));
+      }
+      const float reach = std::max(largest, std::sqrt(longest));
+      const size_t found =
+          list_near_walls(around.clearance, x.data(), y.data(), count, reach, near.data());
+      for (const int32_t k : std::span(near).first(found)) {
+        const size_t i = begin + k;
+        const Vec2 to =
+            move_among_walls(around, bodies.position(i), {x[k], y[k]}, builds_[bodies.kind[i]]);
+        x[k] = to.x;
+        y[k] = to.y;
+      }
+      for (size_t k = 0; k < count; ++k) {
+        const size_t i = begin + k;
+        most = std::max(most, length_squared({x[k] - bodies.wanted_x[i], y[k] - bodies.wanted_y[i]}));
+        bodies.x[i] = x[k];
+        bodies.y[i] = y[k];
+      }
+    }
+    raise_to(drift_squared, most);
+  });
+  drift_ = std::sqrt(drift_squared);
+
+  for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
+    const Vec2 at = bodies.position(grid_.body[place]);
+    grid_.x[place] = at.x;
+    grid_.y[place] = at.y;
+    surplus_box_ = place == grid_.first_surplus ? Rect{at, at} : surplus_box_.including(at);
+  }
+}
+
+void Crowd::find_near(Rect box, std::vector<uint32_t>& found) const {
+  float largest = 0;
+  for (const Layer& layer : grid_.layers) {
+    grid_.for_each_in(layer, box.grown(layer.radius + drift_),
+                      [&](uint32_t place) { found.push_back(grid_.body[place]); });
+    largest = std::max(largest, layer.radius);
+  }
+  box = box.grown(largest);
+  if (!box.touches(surplus_box_)) return;
+  for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
+    if (box.contains({grid_.x[place], grid_.y[place]})) found.push_back(grid_.body[place]);
+  }
+}
+
+void Crowd::note_reordered() {
+  std::iota(grid_.body.begin(), grid_.body.begin() + grid_.count, 0);
+}
+
+}  // namespace throng

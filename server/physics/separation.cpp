@@ -1,0 +1,161 @@
+#include "physics/separation.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/separation.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// A run in a packed crowd has about six bodies, so wider vectors would be half empty.
+constexpr hn::CappedTag<float, 8> kFloats;
+constexpr hn::CappedTag<int32_t, 8> kInts;
+using Floats = hn::Vec<decltype(kFloats)>;
+using Ints = hn::Vec<decltype(kInts)>;
+
+// A move is counted in these parts of the layer's radius, with x and y in the halves of an integer.
+constexpr float kPartsPerRadius = 2048;
+
+struct Block {
+  static constexpr size_t kSize = kSeparationBlock + 8;
+  size_t begin;
+  size_t count;
+  int32_t first_cell[kSize];  // Of the run in the top strip that each body can reach.
+  int32_t end_cell[kSize];
+  int32_t move[kSize];
+};
+
+HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+
+HWY_INLINE Ints clamped(Floats scaled, int32_t last) {
+  return hn::ConvertTo(kInts, hn::Min(hn::Max(scaled, all(0)), all(static_cast<float>(last))));
+}
+
+// Returns how many strips of `other` each body must search.
+HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x, const float* y,
+                             Block& block) {
+  const float reach = own.radius + other.radius;
+  const int32_t strips = std::min(
+      static_cast<int32_t>(std::ceil(2 * reach * other.strips_per_unit - 1e-4F)) + 1, other.strips);
+  for (size_t i = 0; i < block.count; i += hn::Lanes(kFloats)) {
+    const Floats across = hn::LoadU(kFloats, x + block.begin + i) - all(other.origin.x);
+    const Floats down = hn::LoadU(kFloats, y + block.begin + i) - all(other.origin.y);
+    const Ints strip = clamped((down - all(reach)) * all(other.strips_per_unit), other.strips - strips);
+    const Ints row = strip * hn::Set(kInts, other.columns) + hn::Set(kInts, other.first_cell);
+    const Ints left = clamped((across - all(reach)) * all(other.columns_per_unit), other.columns - 1);
+    const Ints right = clamped((across + all(reach)) * all(other.columns_per_unit), other.columns - 1);
+    hn::StoreU(row + left, kInts, block.first_cell + i);
+    hn::StoreU(row + right + hn::Set(kInts, 1), kInts, block.end_cell + i);
+  }
+  return strips;
+}
+
+template <bool kMixed, bool kOwnLayer>
+HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& other,
+                          SeparationRule rule, const float* x, const float* y, Block& block) {
+  const int32_t found = find_runs(own, other, x, y, block);
+  const int32_t strips = kOwnLayer ? 2 : found;
+  const int32_t columns = other.columns;
+  const uint32_t* const cell_start = grid.cell_start.data();
+  const float* const way_left = grid.way_left.data();
+  const float* const radius = grid.radius.data();
+  const float* const mass = grid.mass.data();
+  const float parts = rule.stiffness * kPartsPerRadius / own.radius;
+  const Floats whole = all(parts);
+  const Floats half = all(parts / 2);
+  const Floats most_yield = all(parts * rule.yield);
+  const Floats least_yield = hn::Neg(most_yield);
+  const Floats yield_per_unit = all(parts * rule.yield * 2 / (own.radius + other.radius));
+  const Floats skin = all(1 + rule.skin);
+  const Floats like_reach = all(2 * own.radius) * skin;
+  const Ints lane = hn::Iota(kInts, 0);
+
+  for (size_t i = 0, count = block.count, begin = block.begin; i < count; ++i) {
+    const size_t place = begin + i;
+    const uint32_t* first = cell_start + block.first_cell[i];
+    const uint32_t* last = cell_start + block.end_cell[i];
+    if constexpr (!kOwnLayer) {
+      uint32_t near = 0;
+      for (int32_t s = 0; s < strips; ++s) near += last[s * columns] - first[s * columns];
+      if (near == 0) continue;
+    }
+    Ints sum = hn::Zero(kInts);
+#pragma GCC unroll 2
+    for (int32_t strip = 0; strip < strips; ++strip, first += columns, last += columns) {
+      size_t run = *first;
+      auto left = static_cast<int32_t>(*last - *first);
+      do {
+        const Floats dx = all(x[place]) - hn::LoadU(kFloats, x + run);
+        const Floats dy = all(y[place]) - hn::LoadU(kFloats, y + run);
+        const Floats gap = hn::Sqrt(dx * dx + dy * dy + all(1e-20F));
+        const Floats further = all(way_left[place]) - hn::LoadU(kFloats, way_left + run);
+        const Floats share = half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
+        Floats scale;
+        if constexpr (kMixed) {
+          const Floats reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
+          const Floats theirs = share * hn::LoadU(kFloats, mass + run);
+          const Floats both = theirs + (whole - share) * all(mass[place]);
+          scale = (reach - gap) * (theirs * whole) / (gap * both);
+        } else {
+          scale = (like_reach - gap) * share / gap;
+        }
+        scale = hn::IfThenElseZero(hn::RebindMask(kFloats, lane < hn::Set(kInts, left)),
+                                   hn::Max(scale, all(0)));
+        sum = sum + hn::NearestInt(dx * scale) + hn::ShiftLeft<16>(hn::NearestInt(dy * scale));
+        run += hn::Lanes(kFloats);
+        left -= static_cast<int32_t>(hn::Lanes(kFloats));
+      } while (HWY_UNLIKELY(left > 0));
+    }
+    const auto total = static_cast<uint32_t>(hn::GetLane(hn::SumOfLanes(kInts, sum)));
+    block.move[i] = static_cast<int32_t>(kOwnLayer ? total : total + block.move[i]);
+  }
+}
+
+void separation_kernel(const CrowdGrid& grid, const Layer& own, SeparationRule rule, const float* x,
+                       const float* y, size_t begin, size_t end, float* out_x, float* out_y) {
+  Block block;
+  block.begin = begin;
+  block.count = end - begin;
+  std::fill_n(block.move + block.count, 8, 0);
+  if (grid.mixed) {
+    add_moves<true, true>(grid, own, own, rule, x, y, block);
+  } else {
+    add_moves<false, true>(grid, own, own, rule, x, y, block);
+  }
+  for (const Layer& other : grid.layers) {
+    if (&other == &own || other.flying != own.flying) continue;
+    add_moves<true, false>(grid, own, other, rule, x, y, block);
+  }
+
+  float moved_x[Block::kSize];
+  float moved_y[Block::kSize];
+  for (size_t i = 0; i < block.count; i += hn::Lanes(kFloats)) {
+    const Ints both = hn::LoadU(kInts, block.move + i);
+    const Ints low = hn::ShiftRight<16>(hn::ShiftLeft<16>(both));
+    const Floats dx = hn::ConvertTo(kFloats, low);
+    const Floats dy = hn::ConvertTo(kFloats, hn::ShiftRight<16>(both - low));
+    const Floats scale = all(own.radius) / hn::Max(hn::Sqrt(dx * dx + dy * dy), all(kPartsPerRadius));
+    hn::StoreU(hn::LoadU(kFloats, x + begin + i) + dx * scale, kFloats, moved_x + i);
+    hn::StoreU(hn::LoadU(kFloats, y + begin + i) + dy * scale, kFloats, moved_y + i);
+  }
+  std::copy_n(moved_x, block.count, out_x + begin);
+  std::copy_n(moved_y, block.count, out_y + begin);
+}
+
+}  // namespace throng::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace throng {
+
+HWY_EXPORT(separation_kernel);
+
+void separate(const CrowdGrid& grid, const Layer& own, SeparationRule rule, const float* x,
+              const float* y, size_t begin, size_t end, float* out_x, float* out_y) {
+  HWY_DYNAMIC_DISPATCH(separation_kernel)(grid, own, rule, x, y, begin, end, out_x, out_y);
+}
+
+}  // namespace throng
+#endif
