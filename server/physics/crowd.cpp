@@ -14,7 +14,7 @@ namespace {
 // In radii a second: how fast a surplus body looks for room.
 constexpr float kEscapeSpeed = 25;
 
-Vec2 move_among_walls(const Surroundings& around, Vec2 from, Vec2 to, const Build& build) {
+Vec2 move_among_walls(const Scenery& around, Vec2 from, Vec2 to, const Build& build) {
   if (build.flying) {
     const Rect bounds = around.walls.bounds();
     const float room = std::min(bounds.size().x, bounds.size().y) / 2;
@@ -46,7 +46,7 @@ void Crowd::for_each_block(Visit&& visit) const {
   });
 }
 
-void Crowd::collide(Bodies& bodies, const Surroundings& around) {
+void Crowd::collide(Bodies& bodies, const Scenery& around) {
   ++tick_;
   grid_.sort(bodies, builds_, workers_);
   if (bodies.count == 0) return;
@@ -102,7 +102,7 @@ void Crowd::keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodie
 }
 
 // Between passes, so that a body against a wall holds its ground in the next one.
-void Crowd::keep_out_of_walls(const Bodies& bodies, const Surroundings& around, size_t begin,
+void Crowd::keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin,
                               size_t end, float radius) {
   std::array<float, kSeparationBlock + kColumnPadding> x{};
   std::array<float, kSeparationBlock + kColumnPadding> y{};
@@ -121,7 +121,7 @@ void Crowd::keep_out_of_walls(const Bodies& bodies, const Surroundings& around, 
   }
 }
 
-void Crowd::take_positions(Bodies& bodies, const Surroundings& around) {
+void Crowd::take_positions(Bodies& bodies, const Scenery& around) {
   std::atomic<float> drift_squared = 0;
   const float largest = std::ranges::max(grid_.layers, {}, &Layer::radius).radius;
   workers_.parallel_for(bodies.count, kBodiesPerPiece, [&](size_t first, size_t last) {

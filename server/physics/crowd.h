@@ -8,7 +8,7 @@
 namespace throng {
 
 // What the bodies move among during one tick.
-struct Surroundings {
+struct Scenery {
   const Walls& walls;
   const ClearanceMap& clearance;
   std::span<const Obstacle> obstacles;
@@ -19,7 +19,7 @@ class Crowd {
  public:
   Crowd(std::vector<Build> builds, uint32_t tick_rate, const Workers& workers);
 
-  void collide(Bodies& bodies, const Surroundings& around);
+  void collide(Bodies& bodies, const Scenery& around);
 
   // Appends the index of every body whose circle touches the box, and perhaps of a few more, each
   // once and in a fixed order. Valid from a tick's collisions until a body is added or removed. It
@@ -35,9 +35,9 @@ class Crowd {
   void for_each_block(Visit&& visit) const;
   void scatter_surplus(const Bodies& bodies);
   void keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies);
-  void keep_out_of_walls(const Bodies& bodies, const Surroundings& around, size_t begin, size_t end,
+  void keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin, size_t end,
                          float radius);
-  void take_positions(Bodies& bodies, const Surroundings& around);
+  void take_positions(Bodies& bodies, const Scenery& around);
 
   std::vector<Build> builds_;
   uint32_t tick_rate_;
