@@ -1,0 +1,196 @@
+#include "library/messages.h"
+
+#include <algorithm>
+
+#include "geometry/walls.h"
+#include "throng/v1/throng.pb.h"
+
+namespace throng::client {
+namespace {
+
+constexpr uint32_t kProtocolVersion = 1;
+// In units, with room for a shape that hangs over the edge of the largest level.
+constexpr float kMaxWallCoordinate = 128 * kMaxCoordinate;
+
+float finite(float number) {
+  if (!std::isfinite(number)) throw BadReply("a number is not finite");
+  return number;
+}
+
+Actor read(const v1::Actor& actor) { return {actor.player_id(), actor.enemy_id()}; }
+
+Outline read(const v1::Outline& outline) {
+  if (!std::ranges::all_of(outline.xy(),
+                           [](float v) { return std::abs(v) <= kMaxWallCoordinate; })) {
+    throw BadReply("a wall is out of range");
+  }
+  Outline result{.closed = outline.closed()};
+  result.points.reserve(outline.xy_size() / 2);
+  for (int i = 0; i + 1 < outline.xy_size(); i += 2) {
+    result.points.push_back({outline.xy(i), outline.xy(i + 1)});
+  }
+  return result;
+}
+
+Level read(const v1::Level& level) {
+  Level result{client::read(level.top_left()), client::read(level.bottom_right()),
+               read_size(level.pixels_per_unit())};
+  const Vec2 size = result.bottom_right - result.top_left;
+  if (std::min(size.x, size.y) <= 0 || std::max(size.x, size.y) > kMaxLevelSide ||
+      std::max(std::abs(result.top_left.x), std::abs(result.top_left.y)) > kMaxCoordinate) {
+    throw BadReply("the level's bounds are out of range");
+  }
+  for (const v1::Outline& wall : level.walls()) result.walls.push_back(read(wall));
+  return result;
+}
+
+}  // namespace
+
+v1::ClientMessage hello(const Options& options, const std::string& resume_token) {
+  v1::ClientMessage message;
+  v1::Hello& hello = *message.mutable_hello();
+  hello.set_protocol_version(kProtocolVersion);
+  hello.set_role(static_cast<v1::Role>(options.role));
+  hello.set_name(options.name);
+  hello.set_room(options.room);
+  hello.set_token(options.token);
+  hello.set_encoding(static_cast<v1::Encoding>(options.encoding));
+  hello.set_resume_token(resume_token);
+  hello.set_byte_budget(options.byte_budget);
+  return message;
+}
+
+v1::ClientMessage ping(double now) {
+  v1::ClientMessage message;
+  message.mutable_ping()->set_client_time(now);
+  return message;
+}
+
+v1::ClientMessage view(Vec2 centre, float radius) {
+  v1::ClientMessage message;
+  v1::SetView& view = *message.mutable_set_view();
+  view.mutable_centre()->set_x(centre.x);
+  view.mutable_centre()->set_y(centre.y);
+  view.set_radius(radius);
+  return message;
+}
+
+float read_size(float size) {
+  if (finite(size) < 0) throw BadReply("a length, speed or duration is negative");
+  return size;
+}
+
+Vec2 read(const v1::Vec2& point) { return {finite(point.x()), finite(point.y())}; }
+
+Room read(const v1::Welcome& welcome) {
+  if (welcome.tick_rate() == 0) throw BadReply("the tick rate is 0");
+  const v1::Dash& dash = welcome.dash();
+  Room room{
+      .tick_rate = welcome.tick_rate(),
+      .snapshot_rate = welcome.snapshot_rate() > 0 ? welcome.snapshot_rate() : welcome.tick_rate(),
+      .view_radius = read_size(welcome.view_radius()),
+      .player_radius = read_size(welcome.player_radius()),
+      .player_max_health = welcome.player_max_health(),
+      .dash = {read_size(dash.distance()), read_size(dash.seconds()), read_size(dash.cooldown())},
+      .level = read(welcome.level()),
+      .wave = welcome.wave(),
+      .paused = welcome.paused()};
+  for (const v1::EnemyKind& kind : welcome.enemy_kinds()) {
+    room.enemy_kinds.push_back({kind.name(), read_size(kind.radius()), read_size(kind.speed()),
+                                kind.max_health(), read_size(kind.sight_range()),
+                                read_size(kind.field_of_view()), kind.flying(),
+                                read_size(kind.attack_reach()), read_size(kind.attack_wind_up())});
+  }
+  for (const v1::Weapon& weapon : welcome.weapons()) {
+    room.weapons.push_back({weapon.name(), static_cast<WeaponShape>(weapon.shape()),
+                            weapon.damage(), read_size(weapon.range()),
+                            read_size(weapon.cooldown()), read_size(weapon.angle()),
+                            read_size(weapon.projectile_speed())});
+  }
+  for (const v1::Blocker& blocker : welcome.blockers()) room.blockers.push_back(read(blocker));
+  for (const v1::Lure& lure : welcome.lures()) room.lures.push_back(read(lure));
+  return room;
+}
+
+Blocker read(const v1::Blocker& blocker) {
+  return {blocker.id(), blocker.name(), read(blocker.outline()), blocker.open()};
+}
+
+Lure read(const v1::Lure& lure) { return {lure.id(), read(lure.position()), lure.group()}; }
+
+Enemy read(const v1::Enemy& enemy) {
+  return {enemy.id(),
+          enemy.kind(),
+          read(enemy.position()),
+          finite(enemy.heading()),
+          static_cast<EnemyState>(enemy.state()),
+          enemy.target_player_id(),
+          enemy.health()};
+}
+
+Player read(const v1::Player& player) {
+  return {player.id(), read(player.position()), finite(player.heading()), player.health(),
+          player.name()};
+}
+
+std::optional<Event> read(const v1::Event& event) {
+  const uint32_t tick = event.tick();
+  switch (event.what_case()) {
+    case v1::Event::kHit: {
+      const v1::Hit& hit = event.hit();
+      return Event{tick, Hit{read(hit.victim()), read(hit.attacker()), hit.damage(), hit.health(),
+                             read(hit.position())}};
+    }
+    case v1::Event::kDeath: {
+      const v1::Death& death = event.death();
+      return Event{tick, Death{read(death.victim()), read(death.killer()), read(death.position()),
+                               death.enemy_kind()}};
+    }
+    case v1::Event::kRespawn: {
+      const v1::Respawn& respawn = event.respawn();
+      return Event{tick, Respawn{respawn.player_id(), read(respawn.position()), respawn.health()}};
+    }
+    case v1::Event::kShot: {
+      const v1::Shot& shot = event.shot();
+      return Event{tick, Shot{shot.player_id(), shot.weapon(), read(shot.position()),
+                              finite(shot.heading()), read_size(shot.length())}};
+    }
+    case v1::Event::kProjectileStart: {
+      const v1::ProjectileStart& start = event.projectile_start();
+      const Projectile projectile{start.id(), read(start.owner()), read(start.position()),
+                                  read(start.velocity()), read_size(start.radius())};
+      return Event{tick, ProjectileStart{projectile, read_size(start.seconds())}};
+    }
+    case v1::Event::kProjectileEnd: {
+      const v1::ProjectileEnd& end = event.projectile_end();
+      return Event{tick, ProjectileEnd{end.id(), read(end.position())}};
+    }
+    case v1::Event::kWaveStart:
+      return Event{tick, WaveStart{event.wave_start().number(), event.wave_start().enemies()}};
+    case v1::Event::kWaveClear:
+      return Event{tick, WaveClear{event.wave_clear().number()}};
+    case v1::Event::kBlocker:
+      return Event{tick, BlockerChange{read(event.blocker()), event.blocker().removed()}};
+    case v1::Event::kSpeedChange: {
+      const v1::SpeedChange& change = event.speed_change();
+      return Event{tick, SpeedChange{change.player_id(), read_size(change.speed())}};
+    }
+    case v1::Event::kRoomChange:
+      return Event{tick, RoomChange{event.room_change().paused(), event.room_change().was_reset()}};
+    default:
+      return std::nullopt;
+  }
+}
+
+void update_blockers(std::vector<Blocker>& blockers, const v1::Blocker& change) {
+  const auto known = std::ranges::find(blockers, change.id(), &Blocker::id);
+  if (change.removed()) {
+    if (known != blockers.end()) blockers.erase(known);
+  } else if (known != blockers.end()) {
+    *known = read(change);
+  } else {
+    blockers.push_back(read(change));
+  }
+}
+
+}  // namespace throng::client
