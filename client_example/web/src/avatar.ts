@@ -19,8 +19,8 @@ export interface Self {
 const MAX_WALK_SECONDS = 0.25;
 /** A fifth of what the server takes by default. */
 const MAX_MOVES_A_SECOND = 60;
-/** Two dashes can arrive closer together than they were sent. An early one would be corrected. */
-const DASH_MARGIN_SECONDS = 0.15;
+/** The server keeps a dash's distance for about this long. After a longer stall it is forfeit. */
+const MAX_DASH_STALL_SECONDS = 0.75;
 
 export function requireFinite(what: string, ...values: number[]): void {
   if (!values.every(Number.isFinite)) throw new RangeError(`${what} is not finite`);
@@ -66,8 +66,7 @@ export class Avatar implements Self {
     let step = scaled(direction, (this.speed * seconds) / Math.max(length(direction), 1));
     if (this.#dash) {
       const { velocity, until, walkedUntil } = this.#dash;
-      // After a stall the server's allowance for the dash has lapsed.
-      const isStale = now - walkedUntil > MAX_WALK_SECONDS;
+      const isStale = now - walkedUntil > MAX_DASH_STALL_SECONDS;
       if (!isStale) step = moved(step, velocity, Math.min(now, until) - walkedUntil);
       this.#dash = now < until && !isStale ? { velocity, until, walkedUntil: now } : undefined;
     }
@@ -102,7 +101,7 @@ export class Avatar implements Self {
     this.#sendMove(now, true);
     const velocity = scaled(normalised(direction), rules.distance / rules.seconds);
     this.#dash = { velocity, until: now + rules.seconds, walkedUntil: now };
-    this.#dashReadyAt = now + Math.max(rules.cooldown, rules.seconds) + DASH_MARGIN_SECONDS;
+    this.#dashReadyAt = now + Math.max(rules.cooldown, rules.seconds);
     return true;
   }
 

@@ -1,0 +1,117 @@
+// What a real server cannot be made to do, against a scripted one.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { test, type TestContext } from "node:test";
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { type WebSocket, WebSocketServer } from "ws";
+import {
+  ClientMessageSchema,
+  type Hello,
+  ServerMessageSchema,
+} from "../src/gen/throng/v1/throng_pb.js";
+import { Client, type ClientOptions, GoodbyeReason } from "../src/index.js";
+import { until } from "./programs.js";
+import { leap, snapshot } from "./records.js";
+
+function send(socket: WebSocket, body: MessageInitShape<typeof ServerMessageSchema>["body"]): void {
+  socket.send(toBinary(ServerMessageSchema, create(ServerMessageSchema, { body })));
+}
+
+function welcome(socket: WebSocket): void {
+  send(socket, {
+    case: "welcome",
+    value: { playerId: 1, tickRate: 30, snapshotRate: 15, resumeToken: "key" },
+  });
+}
+
+async function clientOf(
+  t: TestContext,
+  answer: (socket: WebSocket, hello: Hello) => void,
+  options: Partial<ClientOptions> = {},
+): Promise<Client> {
+  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  server.on("connection", (socket) => {
+    socket.on("message", (data) => {
+      const { body } = fromBinary(ClientMessageSchema, data as Buffer);
+      if (body.case === "hello") answer(socket, body.value);
+    });
+  });
+  await once(server, "listening");
+  const client = new Client({
+    url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    ...options,
+  });
+  t.after(() => {
+    client.close();
+    server.close();
+  });
+  return client;
+}
+
+test("after a drop it offers its resume token, and asks for a fresh join token", async (t) => {
+  const hellos: string[] = [];
+  let tokens = 0;
+  const answer = (socket: WebSocket, { token, resumeToken }: Hello): void => {
+    welcome(socket);
+    if (hellos.push(`${token} ${resumeToken}`) === 1) socket.close();
+  };
+  const client = await clientOf(t, answer, { token: () => Promise.resolve(`jwt${++tokens}`) });
+  const states: string[] = [];
+  client.on("status", ({ state }) => states.push(state));
+  await until("it is back", () => states.length === 3);
+  assert.deepEqual(states, ["joined", "reconnecting", "joined"]);
+  assert.deepEqual(hellos, ["jwt1 ", "jwt2 key"]);
+});
+
+test("a refusal is final, and gives the server's cause", async (t) => {
+  const client = await clientOf(t, (socket) => {
+    send(socket, { case: "goodbye", value: { reason: GoodbyeReason.FULL, detail: "no room" } });
+  });
+  await assert.rejects(client.joined(), /refused: no room/);
+  assert.equal(client.status.reason, GoodbyeReason.FULL);
+});
+
+test("with reconnection off, a drop is final and fails the commands that wait", async (t) => {
+  let peer: WebSocket | undefined;
+  const client = await clientOf(t, (socket) => welcome((peer = socket)), { reconnect: false });
+  await client.joined();
+  const command = client.command({ case: "inspect", value: {} });
+  peer?.terminate();
+  await assert.rejects(command, /connection ended/);
+  assert.equal(client.status.state, "closed");
+});
+
+test("an unknown body or event is skipped", async (t) => {
+  const client = await clientOf(t, (socket) => {
+    welcome(socket);
+    socket.send(Uint8Array.of(0xfa, 0x06, 0x00));
+    send(socket, {
+      case: "events",
+      value: { events: [{ tick: 1 }, { what: { case: "waveStart", value: {} } }] },
+    });
+  });
+  const events: unknown[] = [];
+  client.on("event", ({ what }) => events.push(what.case));
+  await until("an event comes", () => events.length > 0);
+  assert.deepEqual(events, ["waveStart"]);
+});
+
+test("an unreadable message or a malformed snapshot closes it, with the cause", async (t) => {
+  const unreadable = await clientOf(t, (socket) => socket.send(Uint8Array.of(0x0a, 0x7f)));
+  await assert.rejects(unreadable.joined(), /unreadable message/);
+  const malformed = await clientOf(t, (socket) => {
+    welcome(socket);
+    send(socket, { case: "snapshot", value: snapshot(1, { leaps: leap(3, 0, 0) }) });
+  });
+  await until("it closes", () => malformed.status.state === "closed");
+  assert.match(malformed.status.detail, /leaps has an index past the end/);
+});
+
+test("the caller's mistakes throw, instead of reaching the server", async (t) => {
+  assert.throws(() => new Client({ url: "localhost:7777" }), /not a ws:\/\//);
+  const client = await clientOf(t, welcome);
+  assert.throws(() => client.walk({ x: NaN, y: 0 }, 0, 0.1), RangeError);
+  assert.throws(() => client.move({ x: 0, y: Infinity }, 0), RangeError);
+  assert.throws(() => client.attack(0, NaN), RangeError);
+});
