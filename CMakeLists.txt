@@ -3,6 +3,7 @@ project(throng VERSION 0.1.0 LANGUAGES CXX)
 
 option(THRONG_SERVER "Build the server and throng-client" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_INSTALL "Make rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_WERROR "Treat warnings as errors" OFF)
 set(THRONG_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -37,8 +38,16 @@ endif()
 
 add_subdirectory(proto)
 add_subdirectory(server)
-if(EXISTS ${PROJECT_SOURCE_DIR}/client_example/CMakeLists.txt)
-  add_subdirectory(client_example)
+add_subdirectory(client_example)
+
+# A game may link these into a plug-in.
+foreach(library throng_client throng_geometry throng_proto)
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+endforeach()
+
+if(THRONG_INSTALL)
+  add_subdirectory(packaging)
 endif()
 if(THRONG_SERVER AND THRONG_TESTS)
   enable_testing()
