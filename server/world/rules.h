@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -12,6 +13,12 @@ namespace throng {
 
 constexpr uint32_t kMaxEnemies = 2'000'000;
 constexpr uint32_t kMaxPlayers = 2'000;
+
+// To the nearest tick, and never so many that adding them to a tick overflows.
+constexpr uint32_t whole_ticks(float seconds, uint32_t tick_rate) {
+  return static_cast<uint32_t>(
+      std::clamp(seconds * static_cast<float>(tick_rate) + 0.5F, 0.0F, 1e9F));
+}
 
 struct PlayerRules {
   float radius = 0.4F;

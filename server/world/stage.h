@@ -8,11 +8,13 @@ namespace throng {
 
 // What never changes, and so is shared by every room.
 struct Stage {
+  // Throws std::runtime_error for a level with more lures than a room takes.
   Stage(Level stage_level, Rules stage_rules);
 
   Level level;
   Rules rules;
   Terrain terrain;  // For the player's radius and every walking kind's, with the doors as drawn.
+  std::vector<Vec2> starts;  // On open ground, and never empty.
 };
 
 }  // namespace throng

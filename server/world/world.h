@@ -3,11 +3,11 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string_view>
 #include <vector>
 
 #include "physics/workers.h"
+#include "world/bad_command.h"
 #include "world/events.h"
 #include "world/phase.h"
 #include "world/stage.h"
@@ -15,11 +15,7 @@
 
 namespace throng {
 
-// Thrown by a command that cannot be carried out, before it has changed anything.
-class BadCommand : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+struct Game;
 
 struct Move {
   uint32_t sequence = 0;
@@ -34,6 +30,8 @@ struct Move {
 class World {
  public:
   World(std::shared_ptr<const Stage> stage, const Workers& workers);
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
   ~World();
 
   void step(const PhaseListener& on_phase = {});
@@ -82,12 +80,15 @@ class World {
   void list_enemies(std::vector<EnemyView>& out) const;
   void list_players(std::vector<PlayerView>& out) const;
   std::optional<EnemyView> enemy(uint32_t id) const;
-  std::optional<PlayerView> player(uint32_t id) const;
+  std::optional<PlayerView> player(uint32_t id) const;  // Even an absent one.
   uint32_t last_move_sequence(uint32_t player_id) const;
   std::span<const Blocker> blockers() const;
   std::span<const Lure> lures() const;
   // Of the tick, every enemy and every player.
   uint64_t hash() const;
+
+ private:
+  std::unique_ptr<Game> game_;
 };
 
 }  // namespace throng

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "geometry/walls.h"
+#include "world/cooldown.h"
+#include "world/recent_peak.h"
+#include "world/rules.h"
+
+namespace throng {
+
+// Covers one TCP retransmission on a poor link; a cheat can gain no more than this.
+constexpr float kAllowanceSeconds = 1.2F;
+
+// How far one player may yet move. It fills with time, never move by move.
+class Allowance {
+ public:
+  Allowance(const Rules& rules, double now, uint32_t tick);
+
+  float speed() const { return speed_; }
+  // A higher speed that was just withdrawn still holds for the moves that are on their way.
+  void set_speed(float speed, uint32_t tick);
+
+  void fill(double now, uint32_t tick);
+  // Adds a dash's distance, unless it comes too soon.
+  void begin_dash(const PlayerRules& player, double now, uint32_t tick);
+  bool covers(double distance) const { return distance <= left_; }
+  void spend(double distance) { left_ -= distance; }
+
+ private:
+  uint32_t ticks_in(float seconds) const;
+
+  uint32_t tick_rate_;
+  float speed_;
+  double left_;
+  double filled_at_;
+  uint32_t filled_at_tick_;
+  RecentPeak former_speed_;
+  RecentPeak stall_seconds_;
+  RecentPeak dash_distance_;
+  Cooldown dash_;
+};
+
+// Whether a body there is on open ground and out of the walls, give or take a client's rounding.
+bool has_room(const Walls& walls, Vec2 centre, float radius);
+
+// Whether a body could have gone from one place to the other between two moves.
+bool is_walkable(const Walls& walls, Vec2 from, Vec2 to, float radius);
+
+}  // namespace throng

@@ -1,0 +1,80 @@
+#include "world/target_table.h"
+
+#include "world/capacity.h"
+#include "world/rules.h"
+
+namespace throng {
+namespace {
+
+// In seconds. A target whose position is sent five times a second still counts as moving.
+constexpr float kStopSeconds = 0.25F;
+// In units a second. Anything faster is taken for a jump.
+constexpr float kMaxTrackedSpeed = 200;
+
+static_assert(kMaxPlayers + 2 * kMaxLures < kNoTarget);
+
+}  // namespace
+
+TargetTable::TargetTable(Horde& horde, uint32_t tick_rate) : horde_(horde), tick_rate_(tick_rate) {}
+
+TargetSlot TargetTable::add(const Target& target) {
+  // A paused room may see any number of targets come and go between two ticks.
+  if (removed_.size() >= kMaxLures) forget_removed();
+  if (free_.empty()) {
+    free_.push_back(static_cast<TargetSlot>(targets_.size()));
+    targets_.emplace_back();
+    tracks_.emplace_back();
+  }
+  const TargetSlot slot = free_.back();
+  free_.pop_back();
+  targets_[slot] = target;
+  targets_[slot].present = true;
+  place(slot, target.position);
+  ++present_;
+  return slot;
+}
+
+void TargetTable::remove(TargetSlot slot) {
+  targets_[slot] = {.position = targets_[slot].position};
+  removed_.push_back(slot);
+  --present_;
+}
+
+void TargetTable::place(TargetSlot slot, Vec2 at) {
+  targets_[slot].position = at;
+  targets_[slot].velocity = {};
+  tracks_[slot] = {at};
+}
+
+void TargetTable::update() {
+  forget_removed();
+  const uint32_t stop_ticks = whole_ticks(kStopSeconds, tick_rate_);
+  for (size_t slot = 0; slot < targets_.size(); ++slot) {
+    Target& target = targets_[slot];
+    Track& track = tracks_[slot];
+    if (!target.present) continue;
+    if (target.position != track.position) {
+      const float per_second = static_cast<float>(tick_rate_) / (track.still_ticks + 1);
+      const Vec2 velocity = (target.position - track.position) * per_second;
+      target.velocity =
+          length_squared(velocity) <= kMaxTrackedSpeed * kMaxTrackedSpeed ? velocity : Vec2{};
+      track = {target.position};
+    } else if (track.still_ticks < stop_ticks) {
+      ++track.still_ticks;
+    } else {
+      target.velocity = {};
+    }
+  }
+}
+
+void TargetTable::forget_removed() {
+  if (removed_.empty()) return;
+  for (size_t i = 0; i < horde_.count; ++i) {
+    const TargetSlot slot = horde_.target[i];
+    if (slot != kNoTarget && !targets_[slot].present) horde_.forget(slot);
+  }
+  free_.insert(free_.end(), removed_.rbegin(), removed_.rend());
+  removed_.clear();
+}
+
+}  // namespace throng
