@@ -37,6 +37,8 @@ struct Behaviour {
   // For kFollow: how near, from edge to edge, a kind that knows where every target is must come
   // before `act` takes over from the shortest path. Null: within reach of its attack.
   float (*range)(const BehaviourValues& values) = nullptr;
+  // For one that moves the enemy faster than its kind walks, so that rewind searches wide enough.
+  float (*top_speed)(const BehaviourValues& values) = nullptr;
   bool needs_route = false;
 };
 

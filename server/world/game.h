@@ -27,7 +27,9 @@ struct Game {
 
   template <class What>
   void tell(What&& what) {
-    events.push_back({tick, std::forward<What>(what)});
+    Event& event = events.emplace_back();
+    event.tick = tick;
+    event.what = std::forward<What>(what);
   }
 
   std::shared_ptr<const Stage> stage;

@@ -41,7 +41,10 @@ VictimFinder::VictimFinder(const Rules& rules, const Terrain& terrain, const Hor
       crowd_(crowd),
       tick_(tick),
       rewind_ticks_(rewind_ticks(rules)) {
-  for (const EnemyKind& kind : rules.kinds) top_speed_ = std::max(top_speed_, kind.speed);
+  for (const EnemyKind& kind : rules.kinds) {
+    const auto rush = kind.follow.behaviour->top_speed;
+    top_speed_ = std::max({top_speed_, kind.speed, rush != nullptr ? rush(kind.follow.values) : 0});
+  }
 }
 
 std::span<const Victim> VictimFinder::along(const Path& path, float radius, uint32_t ago,

@@ -81,6 +81,7 @@ extern const Behaviour kCharge = {
     .keys = kKeys,
     .act = charge,
     // Further than its range, so that it sees its target to the end of the run.
-    .range = [](const BehaviourValues& values) { return values[kRange] + kOvershoot; }};
+    .range = [](const BehaviourValues& values) { return values[kRange] + kOvershoot; },
+    .top_speed = [](const BehaviourValues& values) { return values[kSpeed]; }};
 
 }  // namespace throng
