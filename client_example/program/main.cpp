@@ -121,6 +121,7 @@ int run(int argc, char** argv) {
   LoadOptions load_options;
   Options& options = load_options.connection;
   options.name = "bot";
+  std::string caption;
   bool json = false;
   CLI::App& bot = *app.add_subcommand("bot", "Play as one bot that roams, flees and fights");
   CLI::App& watch = *app.add_subcommand("watch", "Draw a room live in the terminal");
@@ -131,6 +132,7 @@ int run(int argc, char** argv) {
                "How long to keep trying after losing the server");
   }
   add(bot, "--name", options.name, "What other players see")->capture_default_str();
+  add(watch, "--caption", caption, "Text for the status line");
   with_variable(load.add_flag("--json", json, "Print the report as JSON"));
   add_load_flags(load, load_options);
 
@@ -150,7 +152,7 @@ int run(int argc, char** argv) {
   if (locale == nullptr || std::string_view(locale) == "C") std::setlocale(LC_CTYPE, "C.UTF-8");
 
   if (bot.parsed()) return run_bot(options, stop);
-  if (watch.parsed()) return run_watch(options, stop);
+  if (watch.parsed()) return run_watch(options, caption, stop);
   return load_and_report(load_options, json);
 }
 

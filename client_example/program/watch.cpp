@@ -30,6 +30,7 @@ constexpr Colour kText{252, 7};
 constexpr Colour kFaintText{245, 7};
 constexpr Colour kBadge{167, 1};
 constexpr Colour kBadgeText{16, 0};
+constexpr Colour kCaption{51, 6};
 constexpr Colour kWarning{214, 3};
 constexpr Colour kLabel{16, 0};
 
@@ -49,7 +50,8 @@ std::string describe(const Client& client) {
 // The screen: a status bar, the room, and a bar with the legend and the keys.
 class Viewer {
  public:
-  explicit Viewer(const Client& client) : client_(client) {}
+  Viewer(const Client& client, std::string caption)
+      : client_(client), caption_(std::move(caption)) {}
 
   void follow_events(float seconds) { painter_.follow_events(client_, seconds); }
 
@@ -153,7 +155,8 @@ class Viewer {
 
   void draw_bars() {
     terminal_.clear_row(0, kBar);
-    const int column = terminal_.write(0, 0, " THRONG ", kBadgeText, kBadge);
+    int column = terminal_.write(0, 0, " THRONG ", kBadgeText, kBadge);
+    if (!caption_.empty()) column = terminal_.write(0, column + 1, caption_ + " ", kCaption, kBar);
     terminal_.write(0, column + 1, describe(client_),
                     client_.status() == Status::kConnected ? kText : kWarning, kBar);
 
@@ -167,6 +170,7 @@ class Viewer {
   }
 
   const Client& client_;
+  std::string caption_;
   Terminal terminal_;
   Painter painter_;
   Camera camera_;
@@ -176,12 +180,12 @@ class Viewer {
 
 }  // namespace
 
-int run_watch(Options options, const std::atomic<bool>& stop) {
+int run_watch(Options options, const std::string& caption, const std::atomic<bool>& stop) {
   using Clock = std::chrono::steady_clock;
   options.role = Role::kSpectator;
   Client client(std::move(options));
   std::optional<Viewer> viewer;
-  if (Terminal::is_usable()) viewer.emplace(client);
+  if (Terminal::is_usable()) viewer.emplace(client, caption);
 
   Clock::time_point next_frame = Clock::now();
   while (!stop && client.status() != Status::kClosed) {
