@@ -1,0 +1,198 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "net/guests.h"
+#include "net/occupancy.h"
+
+namespace throng {
+namespace {
+
+using namespace std::string_literals;
+using testing::HasSubstr;
+using testing::Optional;
+
+std::string repeated(const std::string& bytes, int times) {
+  std::string all;
+  for (int i = 0; i < times; ++i) all += bytes;
+  return all;
+}
+
+TEST(Framing, ThePrefixIsBigEndian) {
+  EXPECT_EQ(tcp_frame(std::string(0x0102, 'a')).substr(0, 5), "\0\0\1\2a"s);
+}
+
+TEST(Framing, AnyCuttingOfTheStreamGivesTheSameFrames) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<std::string> sent;
+    std::string stream;
+    for (char fill = 'a'; fill < 'k'; ++fill) {
+      append_frame(stream, sent.emplace_back(random() % 3 == 0 ? 0 : random() % 301, fill));
+    }
+    FrameReader reader;
+    std::vector<std::string> read;
+    for (size_t at = 0, size = 0; at < stream.size(); at += size) {
+      size = 1 + random() % (1 + trial * 3);
+      std::string_view input = std::string_view(stream).substr(at, size);
+      for (Frame frame; (frame = reader.next(input, 300)).status == Frame::kComplete;) {
+        read.emplace_back(frame.payload);
+      }
+    }
+    ASSERT_EQ(read, sent) << "trial " << trial;
+  }
+}
+
+TEST(Framing, ThePrefixAloneCondemnsAFrame) {
+  std::string_view input("\0\0\1\1", 4);
+  const Frame frame = FrameReader().next(input, 256);
+  EXPECT_EQ(frame.status, Frame::kTooLarge);
+  EXPECT_EQ(frame.length, 257U);
+}
+
+TEST(Connection, ReadsSingleBytesAndSkipsUnknownBodies) {
+  Line line;
+  std::string output;
+  for (const char byte : tcp_frame(hello()) + tcp_frame("\xe2\x3e\x02\x08\x01") + tcp_frame("") +
+                             tcp_frame(ping(2.5))) {
+    output += line.exchange({&byte, 1});
+  }
+  const auto messages = tcp_messages(output);
+  ASSERT_EQ(messages.size(), 1U);
+  EXPECT_EQ(messages[0].pong().client_time(), 2.5);
+  EXPECT_EQ(line.guests.messages, 2);
+}
+
+TEST(Connection, RefusesBadMessagesAndHearsNothingAfter) {
+  const std::string greeting = tcp_frame(hello());
+  const std::vector<std::pair<std::string, int>> cases = {
+      {"\xff\xff\xff\xff", 0},
+      {tcp_frame("\xff\xff\xff"), 0},
+      {tcp_frame(ping()), 0},
+      {tcp_frame(""), 0},
+      {tcp_frame("\x0a\x03\x1a\x01\xff"), 0},  // A name that is not UTF-8.
+      {"\x16\x03\x01\x02", 0},
+      {greeting + greeting, 1},
+      {greeting + "\0\1\0\1"s, 1},
+  };
+  testing::internal::CaptureStderr();
+  for (const auto& [bytes, heard] : cases) {
+    Line line;
+    EXPECT_EQ(last_word(line.exchange(bytes + tcp_frame(ping()))), v1::GOODBYE_REASON_BAD_MESSAGE);
+    EXPECT_EQ(line.exchange(greeting), "");
+    EXPECT_EQ(line.guests.messages, heard);
+    EXPECT_EQ(line.guests.closes, heard);
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+TEST(Connection, ADirectorMaySendALargeFrameRightBehindItsHello) {
+  Line line;
+  EXPECT_EQ(line.exchange(tcp_frame(hello(v1::ROLE_DIRECTOR)) + tcp_frame(game_data(4'000'000))),
+            "");
+  EXPECT_EQ(line.guests.messages, 2);
+  EXPECT_EQ(last_word(line.exchange("\0\x40\0\1"s)), v1::GOODBYE_REASON_BAD_MESSAGE);
+}
+
+TEST(Connection, AllowsABurstAndThenTheRate) {
+  Line line;
+  const std::string message = tcp_frame(game_data(1));
+  EXPECT_EQ(line.exchange(tcp_frame(hello()) + repeated(message, 599)), "");
+  EXPECT_EQ(line.exchange(repeated(message, 300), 1), "");
+  EXPECT_EQ(line.exchange(repeated(message, 600), 20), "");
+  EXPECT_EQ(last_word(line.exchange(message, 20)), v1::GOODBYE_REASON_TOO_MANY_MESSAGES);
+}
+
+TEST(Connection, UnlimitedMessagesLeaveNoDebt) {
+  Line line;
+  const std::string message = tcp_frame(game_data(1));
+  line.exchange(tcp_frame(hello()));
+  line.guests.link()->set_rate_limited(false);
+  EXPECT_EQ(line.exchange(repeated(message, 2000)), "");
+  line.guests.link()->set_rate_limited(true);
+  EXPECT_EQ(line.exchange(repeated(message, 500)), "");
+  EXPECT_EQ(last_word(line.exchange(repeated(message, 500))), v1::GOODBYE_REASON_TOO_MANY_MESSAGES);
+}
+
+TEST(Connection, TricklingDoesNotPutOffTheHelloTimeout) {
+  Line line;
+  line.exchange("\0\0\1\0a"s, 4.5);
+  EXPECT_EQ(line.wait_until(4.9), "");
+  EXPECT_EQ(last_word(line.wait_until(5.1)), v1::GOODBYE_REASON_TIMED_OUT);
+}
+
+TEST(Connection, SilenceCountsOnlyWhileNoReplyIsOwed) {
+  Line line;
+  line.exchange(tcp_frame(hello()), 1);
+  EXPECT_EQ(line.wait_until(30.9), "");
+  line.guests.link()->owe_reply(10);
+  EXPECT_EQ(line.wait_until(100), "");
+  line.guests.link()->settle_reply(10);
+  EXPECT_EQ(line.wait_until(129), "");
+  EXPECT_EQ(last_word(line.wait_until(131)), v1::GOODBYE_REASON_TIMED_OUT);
+  EXPECT_EQ(line.guests.close_reason, v1::GOODBYE_REASON_TIMED_OUT);
+}
+
+TEST(Connection, OneHugeMessageIsNotAPileButManyAre) {
+  Line line({.limits = {.queued_bytes = 1000}});
+  line.exchange(tcp_frame(hello()));
+  line.guests.link()->send_serialized(reply_of_size(50'000));
+  line.guests.link()->send_snapshot(reply_of_size(50'000));
+  line.guests.link()->send_serialized(reply_of_size(900));
+  EXPECT_EQ(tcp_messages(line.output()).size(), 3U);
+
+  line.wakes = 0;
+  for (int i = 0; i < 20; ++i) line.guests.link()->send_serialized(reply_of_size(100));
+  EXPECT_EQ(line.wakes, 1);
+  EXPECT_EQ(last_word(line.output()), v1::GOODBYE_REASON_TOO_SLOW);
+  EXPECT_EQ(line.guests.close_reason, v1::GOODBYE_REASON_TOO_SLOW);
+}
+
+TEST(Connection, AGoodbyeFollowsWhatWasQueuedAndNothingFollowsIt) {
+  Line line;
+  line.exchange(tcp_frame(hello()));
+  const auto link = line.guests.link();
+  link->send_serialized(reply_of_size(1));
+  link->say_goodbye(v1::GOODBYE_REASON_FULL, "full");
+  link->say_goodbye(v1::GOODBYE_REASON_TIMED_OUT, "again");
+  link->send_serialized(reply_of_size(1));
+  const auto messages = tcp_messages(line.output());
+  ASSERT_EQ(messages.size(), 2U);
+  EXPECT_EQ(messages[1].goodbye().detail(), "full");
+  EXPECT_FALSE(link->ready_for_snapshot());
+}
+
+TEST(Connection, OneThatIsTurnedAwayIsToldEvenIfItSaysNothing) {
+  Line line;
+  line.connection.turn_away(v1::GOODBYE_REASON_FULL, "no room");
+  EXPECT_EQ(last_word(line.wait_until(1.5)), v1::GOODBYE_REASON_FULL);
+}
+
+Address ipv4(uint8_t first, uint8_t last) {
+  return {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff, first, 0, 2, last};
+}
+
+Address ipv6(uint8_t subnet, uint8_t host) {
+  return {0x20, 0x01, 0x0d, 0xb8, 0, 0, 0, subnet, 0, 0, 0, 0, 0, 0, 0, host};
+}
+
+TEST(Occupancy, LimitsEachAddressButNotLoopback) {
+  Occupancy occupancy({.connections = 6, .connections_per_address = 1});
+  EXPECT_FALSE(occupancy.enter(ipv4(192, 1)));
+  EXPECT_THAT(occupancy.enter(ipv4(192, 1)), Optional(HasSubstr("this address")));
+  occupancy.leave(ipv4(192, 1));
+  EXPECT_FALSE(occupancy.enter(ipv4(192, 1)));
+  EXPECT_FALSE(occupancy.enter(ipv4(192, 2)));
+  for (int i = 0; i < 4; ++i) EXPECT_FALSE(occupancy.enter(ipv4(127, 1)));
+  EXPECT_THAT(occupancy.enter(ipv4(127, 1)), Optional(HasSubstr("limit of 6")));
+}
+
+TEST(Occupancy, AnIpv6SubnetIsOneAddress) {
+  Occupancy occupancy({.connections_per_address = 1});
+  EXPECT_FALSE(occupancy.enter(ipv6(1, 1)));
+  EXPECT_TRUE(occupancy.enter(ipv6(1, 2)));
+  EXPECT_FALSE(occupancy.enter(ipv6(2, 1)));
+}
+
+}  // namespace
+}  // namespace throng
