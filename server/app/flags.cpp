@@ -42,14 +42,62 @@ void add_main_flags(CLI::App& app, ServeRequest& serve) {
       ->type_name("FILE");
   app.add_option("--bind", serve.game_port.bind, "The game port's address")->type_name("ADDRESS");
   add_number(app, "--port", serve.game_port.port, 0, 65'535, "The game port; 0 takes a free one");
-  add_number(app, "--http-port", serve.http_port, 0, 65'535, "The status port; 0 takes a free one");
+  add_number(app, "--http-port", serve.status_port.port, 0, 65'535,
+             "The status port; 0 takes a free one");
   add_number(app, "--threads", serve.rooms.threads, 1, 256, "The threads that share one tick");
   app.add_flag("--paused", serve.rooms.paused, "Rooms advance only on a director's Step");
   add_number(app, "--drain-seconds", serve.drain_seconds, 0, 7 * kDaySeconds,
              "How long SIGTERM lets matches go on");
-  app.add_option("--log-level", serve.log_level, "The least that is logged")
+  app.add_option("--log-level", serve.log.level, "The least that is logged")
       ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}))
       ->type_name("LEVEL");
+  app.add_option("--log-format", serve.log.format, "How each line is written")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->type_name("FORMAT");
+}
+
+void add_port_flags(CLI::App& app, ServeRequest& serve) {
+  begin_group(app, "Browsers and TLS");
+  app.add_option("--http-bind", serve.status_port.bind, "The status port's address")
+      ->type_name("ADDRESS");
+  app.add_option("--page", serve.status_port.page_folder, "Files to serve in place of the page")
+      ->type_name("FOLDER");
+  app.add_option("--allow-origin", serve.game_port.allowed_origins,
+                 "Other pages that may connect, separated by commas; * is any")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("")
+      ->type_name("ORIGIN");
+  app.add_option("--tls-cert", serve.game_port.tls_certificate,
+                 "A PEM certificate chain; the game port then speaks only TLS")
+      ->type_name("FILE");
+  app.add_option("--tls-key", serve.game_port.tls_key, "Its PEM private key")->type_name("FILE");
+}
+
+void add_connection_flags(CLI::App& app, ConnectionLimits& limits) {
+  constexpr double kLeastBytes = 256;
+  constexpr double kMostQueuedBytes = 1 << 30;
+  begin_group(app, "Connections");
+  add_number(app, "--max-connections", limits.connections, 1, 1e6, "Connections in all");
+  add_number(app, "--max-connections-per-address", limits.connections_per_address, 1, 1e6,
+             "Connections from one address; loopback is exempt");
+  add_number(app, "--max-frame-bytes", limits.frame_bytes, kLeastBytes, kMaxServerFrameBytes,
+             "One message from a client");
+  add_number(app, "--max-director-frame-bytes", limits.director_frame_bytes, kLeastBytes,
+             kMaxServerFrameBytes, "One message from a director");
+  add_number(app, "--max-queued-bytes", limits.queued_bytes, kLeastBytes, kMostQueuedBytes,
+             "Events and replies that a client has not read");
+  add_number(app, "--max-director-queued-bytes", limits.director_queued_bytes, kLeastBytes,
+             kMostQueuedBytes, "The same for a director");
+  add_number(app, "--max-message-rate", limits.messages_per_second, 1, 1e6,
+             "Messages a second from a client");
+  add_number(app, "--max-message-burst", limits.message_burst, 1, 1e6, "Messages at once");
+  add_number(app, "--hello-seconds", limits.hello_seconds, 0.1, kDaySeconds,
+             "How long a client may take to say Hello");
+  add_number(app, "--silence-seconds", limits.silence_seconds, 0.1, kDaySeconds,
+             "How long a client may send nothing");
+  add_number(app, "--unread-seconds", limits.unread_seconds, 0.1, kDaySeconds,
+             "How long a client may read nothing");
 }
 
 void add_room_flags(CLI::App& app, RoomLimits& limits) {
@@ -122,6 +170,8 @@ Request read_flags(int argc, const char* const* argv) {
 
   ServeRequest serve;
   add_main_flags(app, serve);
+  add_port_flags(app, serve);
+  add_connection_flags(app, serve.game_port.limits);
   add_room_flags(app, serve.rooms.limits);
   TokenRequest token{.identity = "trial"};
   const CLI::App& token_command = add_token_command(app, token);

@@ -5,6 +5,8 @@
 #include <variant>
 
 #include "net/options.h"
+#include "ops/log.h"
+#include "ops/status_port.h"
 #include "rooms/options.h"
 
 namespace throng {
@@ -13,9 +15,9 @@ struct ServeRequest {
   std::string world;  // Empty: the demo.
   RoomOptions rooms;
   GamePortOptions game_port;
-  uint16_t http_port = 7778;
+  StatusPortOptions status_port;
   double drain_seconds = 0;
-  std::string log_level = "info";
+  LogOptions log;
 };
 
 struct TokenRequest {

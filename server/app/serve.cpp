@@ -5,6 +5,7 @@
 #include "app/stop_signals.h"
 #include "config/world_file.h"
 #include "net/game_port.h"
+#include "ops/agones.h"
 #include "rooms/join_token.h"
 #include "rooms/lobby.h"
 
@@ -47,14 +48,21 @@ void drain(Lobby& lobby, double seconds, const StopSignals& signals) {
 
 void serve(const ServeRequest& request) {
   const StopSignals signals;
-  spdlog::set_level(spdlog::level::from_str(request.log_level));
+  const Log log(request.log);
+  const std::optional<uint16_t> sidecar_port = agones_sidecar_port();
 
   const LoadedWorld world = request.world.empty() ? load_demo_world() : load_world(request.world);
   Lobby lobby(world, request.rooms);
   GamePort game_port(request.game_port, [&lobby](std::shared_ptr<Link> link) {
     return lobby.accept(std::move(link));
   });
+  const auto status = [&lobby] { return lobby.status(); };
+  const StatusPort status_port(request.status_port, game_port, status);
+  game_port.set_page_port(status_port.port());
   log_start(request, world, game_port);
+  spdlog::info("the page, /healthz and /metrics are at {}", status_port.url());
+  std::optional<Agones> agones;
+  if (sidecar_port) agones.emplace(*sidecar_port, status);
 
   if (signals.wait() == SIGTERM && request.drain_seconds > 0) {
     drain(lobby, request.drain_seconds, signals);

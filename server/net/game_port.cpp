@@ -103,6 +103,10 @@ class GamePort::Listener {
     return traffic;
   }
 
+  void set_page_port(uint16_t port) {
+    asio::post(io_, [this, port] { service_.options.page_port = port; });
+  }
+
   void stop() {
     if (!thread_.joinable()) return;
     asio::post(io_, [this] { begin_stopping(); });
@@ -238,7 +242,7 @@ class GamePort::Listener {
     traffic_.connections = sockets_.size();
   }
 
-  const Service service_;
+  Service service_;
   asio::io_context io_{1};
   tcp::acceptor acceptor_;
   const tcp::endpoint endpoint_;
@@ -278,6 +282,8 @@ bool GamePort::is_loopback() const { return listener_->endpoint().address().is_l
 bool GamePort::speaks_tls() const { return listener_->speaks_tls(); }
 
 Traffic GamePort::traffic() const { return listener_->traffic(); }
+
+void GamePort::set_page_port(uint16_t port) { listener_->set_page_port(port); }
 
 void GamePort::stop() { listener_->stop(); }
 

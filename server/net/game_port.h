@@ -32,6 +32,8 @@ class GamePort {
   bool speaks_tls() const;
   Traffic traffic() const;  // From any thread.
 
+  void set_page_port(uint16_t port);  // For when it is not known until the status port listens.
+
   // Says SHUTTING_DOWN to every client, and returns once all are closed, within about two seconds.
   // By then every handler is destroyed. Links may outlive the port.
   void stop();

@@ -31,7 +31,7 @@ constexpr double kBurstLines = 200;
 constexpr auto kDropReportPeriod = 1s;
 constexpr auto kLongestFlush = 1s;
 
-std::string format_line(LogFormat format, std::chrono::system_clock::time_point time,
+std::string format_line(bool as_json, std::chrono::system_clock::time_point time,
                         spdlog::level::level_enum level, std::string_view message) {
   const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
   std::tm utc{};
@@ -44,7 +44,7 @@ std::string format_line(LogFormat format, std::chrono::system_clock::time_point 
   const std::string_view kept = message.substr(0, kMaxMessageBytes);
   const char* ellipsis = kept.size() < message.size() ? "..." : "";
   const auto name = spdlog::level::to_string_view(level);
-  if (format == LogFormat::kText) {
+  if (!as_json) {
     return fmt::format("{} {} {}{}\n", stamp, name, escape_for_terminal(kept), ellipsis);
   }
   return fmt::format("{{\"time\":\"{}\",\"level\":\"{}\",\"message\":\"{}{}\"}}\n", stamp, name,
@@ -78,12 +78,12 @@ void block_signals() {
 class Log::Sink final : public spdlog::sinks::sink {
  public:
   explicit Sink(const LogOptions& options)
-      : format_(options.format), descriptor_(options.descriptor) {}
+      : as_json_(options.format == "json"), descriptor_(options.descriptor) {}
 
   void log(const spdlog::details::log_msg& message) override {
     const std::lock_guard lock(mutex_);
     if (queue_.size() < kMaxQueuedBytes && spend(message.level)) {
-      queue_ += format_line(format_, message.time, message.level,
+      queue_ += format_line(as_json_, message.time, message.level,
                             {message.payload.data(), message.payload.size()});
     } else if (++dropped_ > 1) {
       return;
@@ -106,7 +106,7 @@ class Log::Sink final : public spdlog::sinks::sink {
         changed_.wait_until(lock, report_at, [this] { return finishing_ || !queue_.empty(); });
       }
       if (dropped_ > 0 && (finishing_ || Clock::now() >= report_at)) {
-        queue_ += format_line(format_, std::chrono::system_clock::now(), spdlog::level::warn,
+        queue_ += format_line(as_json_, std::chrono::system_clock::now(), spdlog::level::warn,
                               fmt::format("{} log lines were dropped", std::exchange(dropped_, 0)));
         report_at = Clock::now() + kDropReportPeriod;
       }
@@ -143,7 +143,7 @@ class Log::Sink final : public spdlog::sinks::sink {
     return true;
   }
 
-  const LogFormat format_;
+  const bool as_json_;
   const int descriptor_;
 
   std::mutex mutex_;

@@ -6,11 +6,9 @@
 
 namespace throng {
 
-enum class LogFormat { kText, kJson };
-
 struct LogOptions {
-  std::string level = "info";  // One of spdlog's names.
-  LogFormat format = LogFormat::kText;
+  std::string level = "info";   // One of spdlog's names.
+  std::string format = "text";  // Or "json".
   int descriptor = 2;
 };
 

@@ -24,10 +24,16 @@ std::filesystem::path choose_page_folder(const std::filesystem::path& given) {
 
 StatusPort::StatusPort(const StatusPortOptions& options, const GamePort& game_port,
                        std::function<Status()> status)
-    : game_port_(game_port),
+    : bind_(options.bind),
+      game_port_(game_port),
       status_(std::move(status)),
       page_folder_(choose_page_folder(options.page_folder)),
       server_(options.bind, options.port, [this](std::string_view path) { return answer(path); }) {}
+
+std::string StatusPort::url() const {
+  const bool is_ipv6 = bind_.find(':') != std::string::npos;
+  return "http://" + (is_ipv6 ? "[" + bind_ + "]" : bind_) + ":" + std::to_string(port()) + "/";
+}
 
 HttpResponse StatusPort::answer(std::string_view path) const {
   if (path == "/healthz") {

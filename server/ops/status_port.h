@@ -13,8 +13,8 @@ namespace throng {
 
 struct StatusPortOptions {
   std::string bind = "127.0.0.1";
-  uint16_t port = 7778;               // 0 takes any free port.
-  std::filesystem::path page_folder;  // Empty looks beside the program.
+  uint16_t port = 7778;     // 0 takes any free port.
+  std::string page_folder;  // Empty looks beside the program.
 };
 
 // Serves /healthz, /metrics and the browser client.
@@ -26,10 +26,12 @@ class StatusPort {
              std::function<Status()> status);
 
   uint16_t port() const { return server_.port(); }
+  std::string url() const;
 
  private:
   HttpResponse answer(std::string_view path) const;
 
+  const std::string bind_;
   const GamePort& game_port_;
   const std::function<Status()> status_;
   const std::filesystem::path page_folder_;

@@ -7,6 +7,7 @@ else()
 endif()
 
 # What each fuzzer links, where that is more than proto/.
+set(framing_libraries throng_net)
 set(level_libraries throng_config throng_level)
 set(room_libraries throng_rooms)
 

@@ -53,7 +53,7 @@ TEST(Log, NoTextCanForgeALineOrDriveATerminal) {
 
 TEST(Log, JsonGivesBackTheMessage) {
   const std::string message = "\",\"level\":\"error\"}\n{\\ \t 🎮";
-  const auto lines = lines_of({.format = LogFormat::kJson}, [&] {
+  const auto lines = lines_of({.format = "json"}, [&] {
     spdlog::info("{}", message);
     spdlog::info("{}", "\xff\xed\xa0\x80" + std::string(100'000, 'x'));
   });
