@@ -1,0 +1,2 @@
+find_package(ZLIB REQUIRED)
+throng_folder_tests(throng_level ZLIB::ZLIB)

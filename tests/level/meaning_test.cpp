@@ -1,0 +1,187 @@
+#include "level/maps.h"
+
+namespace throng {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::string row(const std::string& body) { return tmx(body, 4, 1); }
+const std::string kShapedTile =
+    R"(<tile id="1"><objectgroup><object x="2" y="2" width="6" height="6"/></objectgroup></tile>)";
+
+TEST(Solids, LayersAreKnownByTheirUsualNames) {
+  for (const char* name : {"collision", "Collisions", " COLLISION ", "MAP_COLLISION_LAYER",
+                           "collidable", "tree_collisions", "water_blocking", "playerCollision2",
+                           "Colisión", "Walls", "obstacles", "boundaries", "non-walkable"}) {
+    EXPECT_EQ(plan(row(tiles(name, "0,1,0,0"))), ".#..") << name;
+    EXPECT_EQ(plan(row(objects(name, square(1)))), ".#..") << name;
+  }
+  for (const char* name : {"ground", "water_nonblocking", "non_blocking", "enemy_collision",
+                           "NoCollision", "wall_decor", "wallpaper"}) {
+    EXPECT_EQ(plan(row(tiles(name, "0,1,0,0") + objects(name, square(2)))), "....") << name;
+  }
+}
+
+TEST(Solids, PropertiesCountOnTilesLayersAndObjects) {
+  const std::tuple<const char*, const char*, bool> cases[] = {
+      {"collides", "true", true},   {"Solid", "TRUE", true},        {"ge_collide", "1", true},
+      {"isWall", "", true},         {"walkable", "false", true},    {"type", "wall", true},
+      {"collides", "false", false}, {"collision", "0", false},      {"collisionGroup", "3", false},
+      {"walkable", "true", false},  {"blocks_light", "true", false}};
+  for (const auto& [name, value, solid] : cases) {
+    const std::string tag = property(name, value);
+    EXPECT_EQ(plan(row(tileset("<tile id=\"1\">" + tag + "</tile>") + tiles("a", "2,1,0,0") +
+                       tiles("b", "0,0,1,0", tag) + objects("c", square(3, "", tag)))),
+              solid ? "#.##" : "....")
+        << name << '=' << value;
+  }
+}
+
+TEST(Solids, ObjectsAreKnownByNameOrClass) {
+  EXPECT_EQ(plan(row(objects("a", square(0, R"(name="Wall 3")") + square(1, R"(type="blocker")") +
+                                      square(2, R"(class="SecretWall")") +
+                                      square(3, R"(name="wall_torch")")))),
+            "###.");
+}
+
+TEST(Solids, AGroupSpeaksForItsLayers) {
+  EXPECT_EQ(
+      plan(row(R"(<group name="Collision">)" + tiles("a", "1,0,0,0") + objects("b", square(1)) +
+               tiles("enemy_collision", "0,0,1,0") + "</group>" + tiles("c", "0,0,0,1"))),
+      "##..");
+}
+
+TEST(Solids, FalseOnAnObjectExcusesItButFalseOnATileDoesNot) {
+  const std::string no = property("collides", "false");
+  EXPECT_EQ(plan(row(tileset("<tile id=\"0\">" + no + "</tile>") + tiles("collision", "1,0,0,0") +
+                     objects("collision", square(1, "", no) + square(2)))),
+            "#.#.");
+}
+
+TEST(Solids, TilesOfWallsAreArtWhenSolidsAreMarkedAnotherWay) {
+  const LoadedLevel loaded = load(row(tiles("walls", "1,1,0,0") + tiles("collisions", "0,1,1,0")));
+  EXPECT_EQ(plan(loaded), ".##.");
+  EXPECT_THAT(loaded.notes, has_line(R"(layer "collisions" matched 2 tiles)"));
+  EXPECT_THAT(loaded.notes, has_line(R"(says so: tiles of the layers "walls")"));
+  EXPECT_EQ(plan(row(tiles("walls", "1,1,0,0") + objects("obstacles", ""))), "##..");
+}
+
+TEST(Solids, ALayerOfObstaclesMayHoldOtherThings) {
+  const std::string wall = square(0, R"(name="wall")");
+  EXPECT_EQ(plan(row(objects("Obstacles", wall + square(1, R"(name="player")") +
+                                              square(2, R"(name="shotgun")")))),
+            "#...");
+  EXPECT_EQ(plan(row(objects("Obstacles",
+                             wall + square(1, R"(name="tree")") + square(2, R"(name="zombie")")))),
+            "##..");
+}
+
+TEST(Solids, TileShapesAreTheLastResort) {
+  const std::string ground = tileset(kShapedTile) + tiles("ground", "2,1,0,0");
+  EXPECT_EQ(plan(row(ground)), "#...");
+  const LoadedLevel marked = load(row(ground + objects("walls", square(3))));
+  EXPECT_EQ(plan(marked), "...#");
+  EXPECT_THAT(marked.notes, has_line("1 tile with collision shapes"));
+  EXPECT_EQ(plan(row(ground + tiles("walls", "0,0,0,1"))), "...#");
+  EXPECT_EQ(plan(row(ground + tiles("walls", "0,0,0,2"))), "#..#");
+}
+
+TEST(Solids, WithNoMatchTheWarningShowsWhatToWrite) {
+  const LoadedLevel loaded =
+      load(row(tiles("Grass", "1,1,1,1") + tiles("Rocks", "0,1,0,0", property("hard", "true"))));
+  EXPECT_THAT(loaded.level.walls, IsEmpty());
+  EXPECT_THAT(loaded.warnings, has_line(R"(Layers: "Grass", "Rocks". Properties: "hard".)"));
+  EXPECT_THAT(loaded.warnings, has_line(R"(walls = { layer = "Rocks" })"));
+}
+
+TEST(Solids, AnEmptyCollisionLayerIsAMatch) {
+  for (const std::string& layer :
+       {tiles("collision", "0,0,0,0"), objects("collision", ""), objects("walls", "")}) {
+    EXPECT_THAT(load(row(layer)).warnings, IsEmpty()) << layer;
+  }
+}
+
+TEST(Solids, TheWorldFileOverridesTheConventions) {
+  const std::string map =
+      row(tileset("<tile id=\"2\">" + property("kind", "Stone") + "</tile>" + kShapedTile) +
+          tiles("collision", "1,0,0,0") + tiles("Château", "0,3,2,0") +
+          objects("things", square(3, R"(name="oak" class="Tree")")));
+  const auto by = [&](WallRule::By key, const char* text) {
+    return plan(map, {.walls = {{key, text}}});
+  };
+  EXPECT_EQ(by(WallRule::kLayer, "CHATEAU"), ".##.");
+  EXPECT_EQ(by(WallRule::kLayer, "Cha\u0302teau"), ".##.");
+  EXPECT_EQ(by(WallRule::kProperty, "kind"), ".#..");
+  EXPECT_EQ(by(WallRule::kProperty, "kind = stone"), ".#..");
+  EXPECT_EQ(by(WallRule::kProperty, "kind=mud"), "....");
+  EXPECT_EQ(by(WallRule::kProperty, "tile_shapes"), "..#.");
+  EXPECT_EQ(by(WallRule::kName, "oak"), "...#");
+  EXPECT_EQ(by(WallRule::kClass, "tree"), "...#");
+  const LoadedLevel slip =
+      load(map, {.walls = {{WallRule::kName, "oak"}, {WallRule::kLayer, "Chapeau"}}});
+  EXPECT_THAT(slip.warnings,
+              ElementsAre(testing::HasSubstr(R"(nothing matches the layer "Chapeau")")));
+}
+
+std::vector<Vec2> starts_of(const std::string& body) { return load(row(body)).level.starts; }
+
+TEST(Places, TheStartHasManySpellings) {
+  for (const std::string name :
+       {"player", "Player 1", "PlayerSpawn", "player-start", "Spawn Point", "start", "HERO"}) {
+    EXPECT_THAT(starts_of(objects("a", square(1, "name=\"" + name + '"'))),
+                ElementsAre(Vec2{1.5, 0.5}))
+        << name;
+    EXPECT_THAT(starts_of(objects("a", square(1, "type=\"" + name + '"'))),
+                ElementsAre(Vec2{1.5, 0.5}))
+        << name;
+    EXPECT_THAT(starts_of(objects(name, square(1))), ElementsAre(Vec2{1.5, 0.5})) << name;
+    EXPECT_THAT(starts_of(tiles(name, "0,1,0,0")), ElementsAre(Vec2{1.5, 0.5})) << name;
+  }
+  for (const char* tag : {R"(class="spawn")", R"(name="enemy spawn")", R"(name="player_house")",
+                          R"(name="zombie" class="SpawnPoint")"}) {
+    EXPECT_THAT(starts_of(objects("a", square(1, tag))), IsEmpty()) << tag;
+  }
+}
+
+TEST(Places, OnlyTheSurestStartsCount) {
+  EXPECT_THAT(
+      starts_of(objects("a", square(0, R"(name="spawn point")") + square(1, R"(name="player")") +
+                                 square(2, R"(name="start")") + square(3, R"(name="player2")"))),
+      ElementsAre(Vec2{1.5, 0.5}, Vec2{3.5, 0.5}));
+}
+
+TEST(Places, AStartOutsideTheLevelIsLeftOutWithAWarning) {
+  const LoadedLevel loaded = load(row(objects("collision", square(9, R"(name="player")"))));
+  EXPECT_THAT(loaded.level.starts, IsEmpty());
+  EXPECT_THAT(loaded.warnings, has_line(R"(outside the level: "player")"));
+}
+
+TEST(Places, MarksAreasRoutesDoorsAndLuresAreRead) {
+  const Level level = load(row(objects("collision", square(0, R"(id="7" class="door")")) +
+                               objects("bats", R"(
+      <object x="5" y="5"><point/></object>
+      <object name="nest" class="Location" x="10" y="0" width="20" height="10"/>
+      <object name="beat" x="0" y="5"><polyline points="0,0 90,0"/></object>
+      <object name="round" class="patrol"><polygon points="0,0 10,0 10,10"/></object>
+      <object name="meat" class="lure" x="35" y="5"><point/></object>
+      <object name="player" width="9" height="9"><text>A sign</text></object>)" +
+                                                   square(3, R"(name="gate" class="Door")",
+                                                          property("open", "true")))))
+                          .level;
+  EXPECT_THAT(level.walls, IsEmpty());
+  EXPECT_THAT(level.starts, IsEmpty());
+  EXPECT_THAT(level.marks, ElementsAre(testing::FieldsAre("", "bats", Vec2{0.5, 0.5}),
+                                       testing::FieldsAre("nest", "Location", Vec2{2, 0.5})));
+  EXPECT_THAT(level.areas,
+              ElementsAre(testing::FieldsAre("nest", "Location", outline_of({{1, 0}, {3, 1}}))));
+  EXPECT_THAT(level.routes, ElementsAre(testing::FieldsAre(
+                                            "beat", ElementsAre(Vec2{0, 0.5}, Vec2{4, 0.5}), false),
+                                        testing::FieldsAre("round", testing::SizeIs(3), true)));
+  EXPECT_THAT(level.doors, ElementsAre(testing::FieldsAre("door_7", testing::_, false),
+                                       testing::FieldsAre("gate", testing::_, true)));
+  EXPECT_THAT(level.lures, ElementsAre(testing::FieldsAre("meat", Vec2{3.5, 0.5})));
+}
+
+}  // namespace
+}  // namespace throng
