@@ -24,7 +24,8 @@ void Horde::for_each_column(Visit&& visit) {
 }
 
 void Horde::disturb() {
-  if (!disturbed_.load(std::memory_order_relaxed)) disturbed_.store(true, std::memory_order_relaxed);
+  if (!disturbed_.load(std::memory_order_relaxed))
+    disturbed_.store(true, std::memory_order_relaxed);
 }
 
 void Horde::reroute(size_t i) {

@@ -29,7 +29,8 @@ void Movement::refresh_fields(Horde& horde) {
   horde.remember_positions();
   const bool disturbed = horde.take_disturbance();
   if (router_.refresh_fields(horde) || disturbed) calm_ticks_ = 0;
-  if (is_asleep() && !std::equal(pace_when_calm_.begin(), pace_when_calm_.end(), horde.pace.begin())) {
+  if (is_asleep() &&
+      !std::equal(pace_when_calm_.begin(), pace_when_calm_.end(), horde.pace.begin())) {
     calm_ticks_ = 0;
   }
 }

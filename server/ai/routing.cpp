@@ -9,8 +9,8 @@ namespace {
 constexpr float kLoyalty = 1.2F;
 constexpr float kLoyaltyMargin = 1.5F;  // Units.
 
-// In units. Within this a target is always looked for in a straight line; further off, only when the
-// field suggests that there is one.
+// In units. Within this a target is always looked for in a straight line; further off, only when
+// the field suggests that there is one.
 constexpr float kAlwaysLook = 12;
 constexpr float kNeverLook = 96;
 
@@ -150,8 +150,9 @@ void Router::take_push(Horde& horde, size_t i) const {
 
 bool Router::can_walk_up_to(const Horde& horde, size_t i, TargetSlot slot) const {
   const Build& build = kinds_[horde.kind[i]].build;
-  return build.flying || (terrain_.walls().bounds().contains(targets_[slot].position) &&
-                          throng::can_walk_up_to(terrain_, horde.position(i), build.radius, targets_[slot]));
+  return build.flying ||
+         (terrain_.walls().bounds().contains(targets_[slot].position) &&
+          throng::can_walk_up_to(terrain_, horde.position(i), build.radius, targets_[slot]));
 }
 
 void Router::head_for_target(Horde& horde, size_t i, TargetSlot slot) const {
@@ -163,8 +164,8 @@ void Router::head_for_target(Horde& horde, size_t i, TargetSlot slot) const {
 
 void Router::head_down(Horde& horde, size_t i, const Bearing& bearing) const {
   const std::optional<Waypoint> next =
-      waypoint_down(terrain_, terrain_.grid(field_of(horde, i).size()), *bearing.sweep, bearing.cell,
-                    horde.position(i), kinds_[horde.kind[i]].build.radius);
+      waypoint_down(terrain_, terrain_.grid(field_of(horde, i).size()), *bearing.sweep,
+                    bearing.cell, horde.position(i), kinds_[horde.kind[i]].build.radius);
   if (!next) return head_for_target(horde, i, bearing.target);
   horde.target[i] = bearing.target;
   horde.aim_at(i, next->point, Horde::kPassThrough, next->way_beyond);
@@ -217,8 +218,10 @@ TargetSlot Router::nearest_by_air(Vec2 from, TargetFilter filter, TargetSlot cur
   // A second choice counts as further than any level is wide.
   const auto cost_of = [&](TargetSlot slot) {
     const Target& target = targets_[slot];
-    if (!filter.accepts(target) || !terrain_.walls().bounds().contains(target.position)) return INFINITY;
-    return distance(from, target.position) + (filter.is_second_choice(target) ? 4 * kMaxLevelSide : 0);
+    if (!filter.accepts(target) || !terrain_.walls().bounds().contains(target.position))
+      return INFINITY;
+    return distance(from, target.position) +
+           (filter.is_second_choice(target) ? 4 * kMaxLevelSide : 0);
   };
   TargetSlot nearest = kNoTarget;
   float least = INFINITY;
@@ -249,7 +252,8 @@ Router::Outcome Router::follow_target(Horde& horde, size_t i) const {
     head_for_target(horde, i, slot);
     return Outcome::kRouted;
   }
-  const Bearing bearing = field_of(horde, i).locate(horde.position(i), kinds_[horde.kind[i]].build.radius, watch_);
+  const Bearing bearing =
+      field_of(horde, i).locate(horde.position(i), kinds_[horde.kind[i]].build.radius, watch_);
   if (bearing.target != slot) return keep_waypoint_or_search(horde, i);
   head_down(horde, i, bearing);
   return Outcome::kRouted;
@@ -259,7 +263,8 @@ Router::Outcome Router::go_to(Horde& horde, size_t i) const {
   const Build& build = kinds_[horde.kind[i]].build;
   const Vec2 goal = terrain_.walls().bounds().clamp(horde.goal[i]);
   // It is enough to get within touch, since the goal may be against a wall.
-  if (!build.flying && !throng::can_walk_up_to(terrain_, horde.position(i), build.radius, {.position = goal})) {
+  if (!build.flying &&
+      !throng::can_walk_up_to(terrain_, horde.position(i), build.radius, {.position = goal})) {
     return keep_waypoint_or_search(horde, i);
   }
   horde.aim_at(i, goal, 0, 0);
@@ -284,7 +289,8 @@ void Router::run_searches(Horde& horde) {
   for (size_t looked = 0; looked < horde.count && search_allowance_ > 0; ++looked) {
     const size_t i = search_cursor_ = search_cursor_ + 1 < horde.count ? search_cursor_ + 1 : 0;
     if (horde.route_wait[i] < kAwaitsSearch / 2) continue;
-    const Vec2 goal = horde.drive[i] == Drive::kGoTo ? horde.goal[i] : targets_[horde.target[i]].position;
+    const Vec2 goal =
+        horde.drive[i] == Drive::kGoTo ? horde.goal[i] : targets_[horde.target[i]].position;
     const PathSearch::Result found =
         search_.find(terrain_, terrain_.grid(field_of(horde, i).size()), horde.position(i),
                      terrain_.walls().bounds().clamp(goal), kinds_[horde.kind[i]].build.radius);

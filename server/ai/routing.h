@@ -35,7 +35,9 @@ class Router {
   Outcome keep_waypoint_or_search(Horde& horde, size_t i) const;
   void run_searches(Horde& horde);
 
-  const Field& field_of(const Horde& horde, size_t i) const { return fields_[field_of_kind_[horde.kind[i]]]; }
+  const Field& field_of(const Horde& horde, size_t i) const {
+    return fields_[field_of_kind_[horde.kind[i]]];
+  }
 
   std::span<const EnemyKind> kinds_;
   uint32_t tick_rate_;

@@ -20,7 +20,8 @@ constexpr uint32_t kHurriedBudget = 480'000;
 // For a large horde, the steady budget in cells a tick is the followers divided by this.
 constexpr uint32_t kFollowersPerCell = 8;
 
-// The close sweep's reach is what a quick player covers while the wide one is renewed, within these.
+// The close sweep's reach is what a quick player covers while the wide one is renewed, within
+// these.
 constexpr float kLeastCloseReach = 10;
 constexpr float kMostCloseReach = 64;
 constexpr uint32_t kCloseSweepsPerSecond = 4;
@@ -66,12 +67,13 @@ void Field::refresh(const Targets& targets, const TargetWatch& watch, uint32_t f
   std::ranges::sort(newest_first_, std::greater{}, [&](const Generation* generation) {
     return std::pair(generation->started, generation == &wide_.current());
   });
-  conclusive_ = std::ranges::none_of(targets, [&](const Target& t) { return filter_.accepts(t); }) ||
-                std::ranges::any_of(wide_.generations, [&](const Generation& generation) {
-                  return generation.started >= std::max(watch.last_upset(), 1U) &&
-                         generation.terrain_revision == terrain_.revision() &&
-                         generation.sweep.is_exhausted() && !generation.has_second_choices;
-                });
+  conclusive_ =
+      std::ranges::none_of(targets, [&](const Target& t) { return filter_.accepts(t); }) ||
+      std::ranges::any_of(wide_.generations, [&](const Generation& generation) {
+        return generation.started >= std::max(watch.last_upset(), 1U) &&
+               generation.terrain_revision == terrain_.revision() &&
+               generation.sweep.is_exhausted() && !generation.has_second_choices;
+      });
 }
 
 void Field::take_demand(uint32_t now) {
@@ -92,9 +94,12 @@ bool Field::is_outdated(const Generation& generation, const Targets& targets,
     return true;
   }
   return generation.started < watch.last_stir() &&
-         std::ranges::any_of(generation.seeds, [&](const auto& seed) {
-           return length_squared(targets[seed.first].position - seed.second) > kTolerance * kTolerance;
-         });
+         std::ranges::any_of(
+             generation.seeds,
+             [&](const auto& seed) {
+               return length_squared(targets[seed.first].position - seed.second) >
+                      kTolerance * kTolerance;
+             });
 }
 
 bool Field::is_worthless(const Generation& generation, const TargetWatch& watch) const {
@@ -132,7 +137,9 @@ void Field::seed(Generation& generation, const Targets& targets, bool second_cho
         if (!grid().node(cell).exists) return;
         const Vec2 from = grid().position_of(cell);
         if (!can_walk_up_to(terrain_, from, body, target)) return;
-        generation.sweep.seed(cell, std::max(distance(from, target.position) - radius, 0.0F) + std::min(radius, 0.5F), slot);
+        generation.sweep.seed(
+            cell, std::max(distance(from, target.position) - radius, 0.0F) + std::min(radius, 0.5F),
+            slot);
         seeded = true;
       });
     }
@@ -141,7 +148,8 @@ void Field::seed(Generation& generation, const Targets& targets, bool second_cho
 
 void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint32_t followers) {
   const bool starved = watch.now() < starved_until_;
-  const float horizon = starved ? Sweep::kUnreached : 1.1F * std::max(furthest_[0], furthest_[1]) + 8;
+  const float horizon =
+      starved ? Sweep::kUnreached : 1.1F * std::max(furthest_[0], furthest_[1]) + 8;
   const auto is_finished = [&](const Generation& generation) {
     return generation.sweep.is_exhausted() ? !generation.has_second_choices
                                            : generation.sweep.front() >= horizon;
@@ -163,7 +171,8 @@ void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint3
   uint32_t budget =
       hurried_ || worthless || starved
           ? std::max(kHurriedBudget / tick_rate_, 2 * steady)
-          : std::min(std::max(wide_.previous().sweep.settled(), kLeastBudget) / tick_rate_ + 1, steady);
+          : std::min(std::max(wide_.previous().sweep.settled(), kLeastBudget) / tick_rate_ + 1,
+                     steady);
   budget -= growing.sweep.grow(grid(), budget, horizon);
   if (growing.sweep.is_exhausted() && std::exchange(growing.has_second_choices, false)) {
     seed(growing, targets, true);
@@ -177,7 +186,8 @@ void Field::refresh_close(const Targets& targets, const TargetWatch& watch, uint
   const auto wide_cells = static_cast<float>(
       std::max(wide_.current().sweep.settled(), wide_.previous().sweep.settled()));
   const float wide_seconds = wide_cells / static_cast<float>(steady * tick_rate_);
-  const float reach = std::clamp(kLeastCloseReach * wide_seconds, kLeastCloseReach, kMostCloseReach);
+  const float reach =
+      std::clamp(kLeastCloseReach * wide_seconds, kLeastCloseReach, kMostCloseReach);
   const float cells = 3 * reach * reach * static_cast<float>(wide_.current().seeds.size());
   // With targets everywhere, it would only repeat the wide sweep.
   if (cells * 2 > std::max(wide_cells, static_cast<float>(kLeastBudget))) return;

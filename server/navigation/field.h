@@ -74,13 +74,15 @@ class Field {
 
   const NavGrid& grid() const { return terrain_.grid(size_); }
   void take_demand(uint32_t now);
-  bool is_outdated(const Generation& generation, const Targets& targets, const TargetWatch& watch) const;
+  bool is_outdated(const Generation& generation, const Targets& targets,
+                   const TargetWatch& watch) const;
   bool is_worthless(const Generation& generation, const TargetWatch& watch) const;
   void start(Generation& generation, const Targets& targets, uint32_t now);
   void seed(Generation& generation, const Targets& targets, bool second_choices);
   void refresh_wide(const Targets& targets, const TargetWatch& watch, uint32_t followers);
   void refresh_close(const Targets& targets, const TargetWatch& watch, uint32_t followers);
-  Bearing locate_in(const Generation& generation, Vec2 position, float radius, const TargetWatch& watch) const;
+  Bearing locate_in(const Generation& generation, Vec2 position, float radius,
+                    const TargetWatch& watch) const;
 
   const Terrain& terrain_;
   size_t size_;

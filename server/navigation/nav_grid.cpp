@@ -27,7 +27,8 @@ NavGrid::NavGrid(const Walls& walls, const ClearanceMap& clearance, float radius
 void NavGrid::update(const Walls& walls, const ClearanceMap& clearance, Rect changed) {
   const Rect moved = changed.grown(radius_ + 2);
   for_each_cell(moved, [&](Cell cell) { place_node(walls, clearance, cell); });
-  place_in_gaps(walls, Rect{centre_of(cell_of(moved.low)), centre_of(cell_of(moved.high))}.grown(0.499F));
+  place_in_gaps(walls,
+                Rect{centre_of(cell_of(moved.low)), centre_of(cell_of(moved.high))}.grown(0.499F));
   for_each_cell(moved.grown(1), [&](Cell cell) { link(walls, clearance, cell); });
   for_each_cell(moved.grown(2), [&](Cell cell) { mark_regular(cell); });
 }
@@ -87,7 +88,8 @@ void NavGrid::place_in_gaps(const Walls& walls, Rect area) {
       const bool on_a_row = across.x == 0 && std::abs(off.y) <= spare + kContactSlop;
       const bool on_a_column = across.y == 0 && std::abs(off.x) <= spare + kContactSlop;
       if (on_a_row || on_a_column) return;
-      if (walls.clearance(middle, width / 2) >= width / 2 - kContactSlop) try_node(walls, cell, middle);
+      if (walls.clearance(middle, width / 2) >= width / 2 - kContactSlop)
+        try_node(walls, cell, middle);
     });
   };
   // Cell by cell of a coarse grid, as a long face is listed in many places.
@@ -95,7 +97,8 @@ void NavGrid::place_in_gaps(const Walls& walls, Rect area) {
   const Rect corners = area.grown(widest / 2);
   for (int row = 0; static_cast<float>(row) * kPatch < corners.size().y; ++row) {
     for (int column = 0; static_cast<float>(column) * kPatch < corners.size().x; ++column) {
-      const Vec2 low = corners.low + Vec2{static_cast<float>(column), static_cast<float>(row)} * kPatch;
+      const Vec2 low =
+          corners.low + Vec2{static_cast<float>(column), static_cast<float>(row)} * kPatch;
       const Rect patch{low, low + Vec2{kPatch, kPatch}};
       walls.for_each_face(patch, [&](const Face& face) {
         if (patch.contains(face.p)) place_opposite(face.p);
@@ -126,7 +129,8 @@ void NavGrid::link(const Walls& walls, const ClearanceMap& clearance, Cell cell)
 void NavGrid::mark_regular(Cell cell) {
   Node& marked = nodes_[index_of(cell)];
   bool shifted = is_shifted(marked);
-  for (int way = 0; way < 8; ++way) shifted |= marked.leads(way) && is_shifted(node(cell + kWays[way]));
+  for (int way = 0; way < 8; ++way)
+    shifted |= marked.leads(way) && is_shifted(node(cell + kWays[way]));
   marked.regular = marked.exists && !shifted;
 }
 

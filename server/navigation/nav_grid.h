@@ -25,7 +25,8 @@ constexpr std::array<Cell, 8> kWays = {
 
 // Where a body of one radius can walk: at most one node in each square unit, linked to those of its
 // eight neighbours that the body can reach in a straight line. A node is at its cell's centre if it
-// can be, and otherwise shifted off a wall or into a narrow gap, so a coarse grid misses no doorway.
+// can be, and otherwise shifted off a wall or into a narrow gap, so a coarse grid misses no
+// doorway.
 class NavGrid {
  public:
   struct Node {
@@ -60,7 +61,8 @@ class NavGrid {
   }
   Vec2 position_of(Cell cell) const {
     const Node& at = node(cell);
-    return centre_of(cell) + Vec2{static_cast<float>(at.shift_x), static_cast<float>(at.shift_y)} * kShiftStep;
+    return centre_of(cell) +
+           Vec2{static_cast<float>(at.shift_x), static_cast<float>(at.shift_y)} * kShiftStep;
   }
 
   // Calls visit(Cell) for each cell that the box touches.
@@ -74,7 +76,8 @@ class NavGrid {
   }
 
   // The nearest node in plain sight of the point, among those of the cells round it.
-  std::optional<Cell> node_near(const Walls& walls, const ClearanceMap& clearance, Vec2 point) const;
+  std::optional<Cell> node_near(const Walls& walls, const ClearanceMap& clearance,
+                                Vec2 point) const;
 
  private:
   void place_node(const Walls& walls, const ClearanceMap& clearance, Cell cell);

@@ -49,7 +49,8 @@ Cell PathSearch::explore(const NavGrid& grid, Cell start, Cell end, Vec2 goal, u
       least = gap;
       nearest = cell;
     }
-    if (std::max(std::abs(cell.x - start.x), std::abs(cell.y - start.y)) >= kWindow / 2 - 1) continue;
+    if (std::max(std::abs(cell.x - start.x), std::abs(cell.y - start.y)) >= kWindow / 2 - 1)
+      continue;
     for (uint8_t way = 0; way < 8; ++way) {
       const Cell next = cell + kWays[way];
       Visit& known = visit_of(next);
@@ -66,13 +67,14 @@ Cell PathSearch::explore(const NavGrid& grid, Cell start, Cell end, Vec2 goal, u
   return nearest;
 }
 
-PathSearch::Result PathSearch::find(const Terrain& terrain, const NavGrid& grid, Vec2 from, Vec2 goal,
-                                    float radius) {
+PathSearch::Result PathSearch::find(const Terrain& terrain, const NavGrid& grid, Vec2 from,
+                                    Vec2 goal, float radius) {
   Result result{.cells_searched = 1};
   const std::optional<Cell> start = grid.node_near(terrain.walls(), terrain.clearance(), from);
   if (!start) return result;
-  const Cell end = grid.node_near(terrain.walls(), terrain.clearance(), goal)
-                       .value_or(grid.node(grid.cell_of(goal)).exists ? grid.cell_of(goal) : *start);
+  const Cell end =
+      grid.node_near(terrain.walls(), terrain.clearance(), goal)
+          .value_or(grid.node(grid.cell_of(goal)).exists ? grid.cell_of(goal) : *start);
   const Cell last = explore(grid, *start, end, goal, result.cells_searched);
   if (last == *start) return result;
 

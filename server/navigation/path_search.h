@@ -12,7 +12,8 @@ class PathSearch {
     uint32_t cells_searched = 0;
   };
 
-  // If the goal is too far or cannot be reached, the path leads to the nearest place that was found.
+  // If the goal is too far or cannot be reached, the path leads to the nearest place that was
+  // found.
   Result find(const Terrain& terrain, const NavGrid& grid, Vec2 from, Vec2 goal, float radius);
 
  private:

@@ -62,16 +62,16 @@ Regions::Regions(const NavGrid& grid) {
 }
 
 Region Regions::of(Cell cell) const {
-  const auto after = std::ranges::upper_bound(runs_, std::pair(cell.y, cell.x), {}, [](const Run& run) {
-    return std::pair(run.first.y, run.first.x);
-  });
+  const auto after =
+      std::ranges::upper_bound(runs_, std::pair(cell.y, cell.x), {},
+                               [](const Run& run) { return std::pair(run.first.y, run.first.x); });
   return std::prev(after)->region;
 }
 
 Cell Regions::cell_of(Region region, uint32_t index) const {
-  const auto after = std::ranges::upper_bound(by_region_, std::pair(region, index), {}, [&](uint32_t run) {
-    return std::pair(runs_[run].region, runs_[run].cells_before);
-  });
+  const auto after = std::ranges::upper_bound(
+      by_region_, std::pair(region, index), {},
+      [&](uint32_t run) { return std::pair(runs_[run].region, runs_[run].cells_before); });
   const Run& run = runs_[*std::prev(after)];
   return run.first + Cell{static_cast<int16_t>(index - run.cells_before), 0};
 }

@@ -83,7 +83,8 @@ void Sweep::seed(Cell cell, float distance, TargetSlot target) {
     const size_t next_slot = slot_of(next);
     if (!node.leads(2 * side) || distances_[next_slot] <= here) continue;
     // A straight front that passed this cell and the nearer of the two beside the next one.
-    const float lag = std::clamp(std::min(corners[side], corners[(side + 3) % 4]) - here, -kMostLag, 1.0F);
+    const float lag =
+        std::clamp(std::min(corners[side], corners[(side + 3) % 4]) - here, -kMostLag, 1.0F);
     offer(next, next_slot, here + 0.5F * (lag + std::sqrt(2 - lag * lag)), target);
   }
   if (node.links == 0xff) return;

@@ -42,15 +42,19 @@ class Sweep {
   static constexpr float kBucketWidth = 0.5F;
   static constexpr uint32_t kBuckets = 16;
 
-  size_t tile_of(Cell cell) const { return (cell.y >> kTileBits) * tile_columns_ + (cell.x >> kTileBits); }
+  size_t tile_of(Cell cell) const {
+    return (cell.y >> kTileBits) * tile_columns_ + (cell.x >> kTileBits);
+  }
   size_t slot_of(Cell cell) const {
-    return tile_start_[tile_of(cell)] + (cell.y & (kTileSide - 1)) * kTileSide + (cell.x & (kTileSide - 1));
+    return tile_start_[tile_of(cell)] + (cell.y & (kTileSide - 1)) * kTileSide +
+           (cell.x & (kTileSide - 1));
   }
   void offer(Cell cell, size_t slot, float distance, TargetSlot target);
   void spread_from(const NavGrid& grid, Cell cell, size_t slot);
 
   size_t tile_columns_ = 0;
-  std::vector<uint32_t> tile_start_;  // Tiles that are not in use share the first, which stays empty.
+  std::vector<uint32_t>
+      tile_start_;  // Tiles that are not in use share the first, which stays empty.
   size_t slots_used_ = 0;
   std::vector<float> distances_;  // Negated once settled.
   std::vector<TargetSlot> targets_;

@@ -22,7 +22,8 @@ Vec2 downhill(const Sweep& sweep, NavGrid::Node node, Cell cell, float here) {
   return normalised({east > west ? east : -west, south > north ? south : -north}, {});
 }
 
-std::optional<Cell> steepest_neighbour(const NavGrid& grid, const Sweep& sweep, Cell cell, float here) {
+std::optional<Cell> steepest_neighbour(const NavGrid& grid, const Sweep& sweep, Cell cell,
+                                       float here) {
   std::optional<Cell> best;
   float steepest = 0;
   for (int way = 0; way < 8; ++way) {
@@ -47,8 +48,8 @@ bool can_walk_up_to(const Terrain& terrain, Vec2 from, float radius, const Targe
   return terrain.is_clear(from, stop, radius) && terrain.is_clear(stop, target.position, 0);
 }
 
-std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& grid, const Sweep& sweep,
-                                      Cell start, Vec2 position, float radius) {
+std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& grid,
+                                      const Sweep& sweep, Cell start, Vec2 position, float radius) {
   Cell cell = start;
   float here = sweep.distance_at(cell);
   if (here > kOpenGround + 1 && terrain.clearance().at(position) >= kOpenGround + radius) {
@@ -65,7 +66,8 @@ std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& gri
   Vec2 point = position;
   while (length < kLookAhead) {
     const NavGrid::Node node = grid.node(cell);
-    const Vec2 way = node.regular && node.links == 0xff ? downhill(sweep, node, cell, here) : Vec2{};
+    const Vec2 way =
+        node.regular && node.links == 0xff ? downhill(sweep, node, cell, here) : Vec2{};
     point += way / std::max({std::abs(way.x), std::abs(way.y), 0.5F});
     const Cell reached = grid.cell_of(point);
     const bool adjacent = std::abs(reached.x - cell.x) <= 1 && std::abs(reached.y - cell.y) <= 1;

@@ -18,7 +18,7 @@ bool can_walk_up_to(const Terrain& terrain, Vec2 from, float radius, const Targe
 
 // Follows the sweep downhill from `start`, a settled node that the body can walk to. There is no
 // waypoint at the bottom.
-std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& grid, const Sweep& sweep,
-                                      Cell start, Vec2 position, float radius);
+std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& grid,
+                                      const Sweep& sweep, Cell start, Vec2 position, float radius);
 
 }  // namespace throng

@@ -47,13 +47,14 @@ void ClearanceMap::update(const Walls& walls, Rect changed) {
   const auto bound_from_behind = [&](int cell, int way) {
     if (cells_[cell] < kExactSteps) return;
     const int behind = cell - way * columns_;
-    const int least = std::min({int{cells_[cell]}, cells_[cell - way] + kSideGain,
-                                cells_[behind] + kSideGain, cells_[behind - 1] + kCornerGain,
-                                cells_[behind + 1] + kCornerGain});
+    const int least =
+        std::min({int{cells_[cell]}, cells_[cell - way] + kSideGain, cells_[behind] + kSideGain,
+                  cells_[behind - 1] + kCornerGain, cells_[behind + 1] + kCornerGain});
     cells_[cell] = static_cast<uint8_t>(std::max(least, kExactSteps));
   };
   for (int row = top; row <= bottom; ++row) {
-    for (int column = left; column <= right; ++column) bound_from_behind(row * columns_ + column, 1);
+    for (int column = left; column <= right; ++column)
+      bound_from_behind(row * columns_ + column, 1);
   }
   for (int row = bottom; row >= top; --row) {
     for (int column = right; column >= left; --column) {

@@ -71,14 +71,15 @@ void Crowd::collide(Bodies& bodies, const Scenery& around) {
   take_positions(bodies, around);
 }
 
-// Each walks a straight line of its own for a second at a time, which spreads a pile far sooner than
-// pushing from its edge inward would.
+// Each walks a straight line of its own for a second at a time, which spreads a pile far sooner
+// than pushing from its edge inward would.
 void Crowd::scatter_surplus(const Bodies& bodies) {
   for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
     const uint32_t i = grid_.body[place];
     Random random(uint64_t{bodies.id[i]} << 32 | tick_ / (4 * tick_rate_));
     const Vec2 way = normalised(random.point_in(Rect::around({}, 1)));
-    const float stride = builds_[bodies.kind[i]].radius * kEscapeSpeed / static_cast<float>(tick_rate_);
+    const float stride =
+        builds_[bodies.kind[i]].radius * kEscapeSpeed / static_cast<float>(tick_rate_);
     grid_.x[place] = next_x_[place] = bodies.x[i] + way.x * stride;
     grid_.y[place] = next_y_[place] = bodies.y[i] + way.y * stride;
   }
@@ -102,8 +103,8 @@ void Crowd::keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodie
 }
 
 // Between passes, so that a body against a wall holds its ground in the next one.
-void Crowd::keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin,
-                              size_t end, float radius) {
+void Crowd::keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin, size_t end,
+                              float radius) {
   std::array<float, kSeparationBlock + kColumnPadding> x{};
   std::array<float, kSeparationBlock + kColumnPadding> y{};
   std::array<int32_t, kSeparationBlock + kColumnPadding> near;
@@ -150,7 +151,8 @@ void Crowd::take_positions(Bodies& bodies, const Scenery& around) {
       }
       for (size_t k = 0; k < count; ++k) {
         const size_t i = begin + k;
-        most = std::max(most, length_squared({x[k] - bodies.wanted_x[i], y[k] - bodies.wanted_y[i]}));
+        most =
+            std::max(most, length_squared({x[k] - bodies.wanted_x[i], y[k] - bodies.wanted_y[i]}));
         bodies.x[i] = x[k];
         bodies.y[i] = y[k];
       }
@@ -181,8 +183,6 @@ void Crowd::find_near(Rect box, std::vector<uint32_t>& found) const {
   }
 }
 
-void Crowd::note_reordered() {
-  std::iota(grid_.body.begin(), grid_.body.begin() + grid_.count, 0);
-}
+void Crowd::note_reordered() { std::iota(grid_.body.begin(), grid_.body.begin() + grid_.count, 0); }
 
 }  // namespace throng

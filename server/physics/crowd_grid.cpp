@@ -9,8 +9,8 @@ namespace {
 
 // Radii within this ratio share a layer.
 constexpr float kLayerRatio = 1.55F;
-// Cells widen rather than outnumber the bodies by more than this, so that the cost of a sort follows
-// the size of the horde and not of the level.
+// Cells widen rather than outnumber the bodies by more than this, so that the cost of a sort
+// follows the size of the horde and not of the level.
 constexpr size_t kCellsPerBody = 12;
 constexpr size_t kSpareCells = 2048;
 
@@ -64,7 +64,8 @@ size_t CrowdGrid::lay_out_cells(Rect extent) {
   return cells;
 }
 
-// Leaves in `place_of` each body's place within its cell. The surplus goes in one cell past the rest.
+// Leaves in `place_of` each body's place within its cell. The surplus goes in one cell past the
+// rest.
 void CrowdGrid::count_into_cells(const Bodies& bodies, size_t cells) {
   uint32_t* const counts = cell_start.data();
   int32_t* const cell_of = cell_of_.data();
@@ -93,7 +94,8 @@ void CrowdGrid::sort(const Bodies& bodies, std::span<const Build> builds, const 
   place_of.resize(padded);
   cell_of_.resize(padded);
 
-  const size_t cells = lay_out_cells(extent_of(bodies.wanted_x.data(), bodies.wanted_y.data(), count));
+  const size_t cells =
+      lay_out_cells(extent_of(bodies.wanted_x.data(), bodies.wanted_y.data(), count));
   // Room for the most cells that this many bodies can have, so that spreading out never allocates.
   cell_start.reserve(count * kCellsPerBody + layers.size() * 4 * kSpareCells + kColumnPadding);
   cell_start.assign(cells + kColumnPadding, 0);

@@ -36,7 +36,8 @@ Rect extent_kernel(const float* x, const float* y, size_t count) {
 }
 
 HWY_INLINE auto cell_index(const float* values, float origin, float scale, int32_t count) {
-  const auto scaled = (hn::LoadU(kFloats, values) - hn::Set(kFloats, origin)) * hn::Set(kFloats, scale);
+  const auto scaled =
+      (hn::LoadU(kFloats, values) - hn::Set(kFloats, origin)) * hn::Set(kFloats, scale);
   const auto last = hn::Set(kFloats, static_cast<float>(count - 1));
   return hn::ConvertTo(kInts, hn::Min(hn::Max(scaled, hn::Zero(kFloats)), last));
 }
@@ -83,8 +84,8 @@ void starts_kernel(uint32_t* counts, size_t size) {
 #endif
 }
 
-size_t near_walls_kernel(const ClearanceMap& clearance, const float* x, const float* y, size_t count,
-                         float reach, int32_t* offsets) {
+size_t near_walls_kernel(const ClearanceMap& clearance, const float* x, const float* y,
+                         size_t count, float reach, int32_t* offsets) {
   const Vec2 origin = clearance.origin();
   const int columns = clearance.columns();
   const int rows = clearance.rows();
@@ -121,7 +122,8 @@ Rect extent_of(const float* x, const float* y, size_t count) {
 }
 
 void find_cells(const Bodies& bodies, std::span<const Layer> layers,
-                std::span<const uint8_t> layer_of_kind, size_t begin, size_t end, int32_t* cell_of) {
+                std::span<const uint8_t> layer_of_kind, size_t begin, size_t end,
+                int32_t* cell_of) {
   HWY_DYNAMIC_DISPATCH(cells_kernel)(bodies, layers, layer_of_kind, begin, end, cell_of);
 }
 

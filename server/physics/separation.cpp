@@ -42,10 +42,13 @@ HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x
   for (size_t i = 0; i < block.count; i += hn::Lanes(kFloats)) {
     const Floats across = hn::LoadU(kFloats, x + block.begin + i) - all(other.origin.x);
     const Floats down = hn::LoadU(kFloats, y + block.begin + i) - all(other.origin.y);
-    const Ints strip = clamped((down - all(reach)) * all(other.strips_per_unit), other.strips - strips);
+    const Ints strip =
+        clamped((down - all(reach)) * all(other.strips_per_unit), other.strips - strips);
     const Ints row = strip * hn::Set(kInts, other.columns) + hn::Set(kInts, other.first_cell);
-    const Ints left = clamped((across - all(reach)) * all(other.columns_per_unit), other.columns - 1);
-    const Ints right = clamped((across + all(reach)) * all(other.columns_per_unit), other.columns - 1);
+    const Ints left =
+        clamped((across - all(reach)) * all(other.columns_per_unit), other.columns - 1);
+    const Ints right =
+        clamped((across + all(reach)) * all(other.columns_per_unit), other.columns - 1);
     hn::StoreU(row + left, kInts, block.first_cell + i);
     hn::StoreU(row + right + hn::Set(kInts, 1), kInts, block.end_cell + i);
   }
@@ -91,7 +94,8 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
         const Floats dy = all(y[place]) - hn::LoadU(kFloats, y + run);
         const Floats gap = hn::Sqrt(dx * dx + dy * dy + all(1e-20F));
         const Floats further = all(way_left[place]) - hn::LoadU(kFloats, way_left + run);
-        const Floats share = half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
+        const Floats share =
+            half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
         Floats scale;
         if constexpr (kMixed) {
           const Floats reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
@@ -136,7 +140,8 @@ void separation_kernel(const CrowdGrid& grid, const Layer& own, SeparationRule r
     const Ints low = hn::ShiftRight<16>(hn::ShiftLeft<16>(both));
     const Floats dx = hn::ConvertTo(kFloats, low);
     const Floats dy = hn::ConvertTo(kFloats, hn::ShiftRight<16>(both - low));
-    const Floats scale = all(own.radius) / hn::Max(hn::Sqrt(dx * dx + dy * dy), all(kPartsPerRadius));
+    const Floats scale =
+        all(own.radius) / hn::Max(hn::Sqrt(dx * dx + dy * dy), all(kPartsPerRadius));
     hn::StoreU(hn::LoadU(kFloats, x + begin + i) + dx * scale, kFloats, moved_x + i);
     hn::StoreU(hn::LoadU(kFloats, y + begin + i) + dy * scale, kFloats, moved_y + i);
   }

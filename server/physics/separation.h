@@ -13,9 +13,9 @@ struct SeparationRule {
   float skin = 0;       // Bodies keep this share of their radii apart.
 };
 
-// One pass over the overlaps, for the places from `begin` to `end`, which are all in `own`. It reads
-// (x, y) and writes only those places of (out_x, out_y). Each overlapping neighbour moves a body
-// straight away from itself by
+// One pass over the overlaps, for the places from `begin` to `end`, which are all in `own`. It
+// reads (x, y) and writes only those places of (out_x, out_y). Each overlapping neighbour moves a
+// body straight away from itself by
 //
 //   stiffness * overlap * s * m' / (s * m' + (1 - s) * m)
 //

@@ -1,3 +1,7 @@
 #pragma once
 #include <cstdlib>
-#define TUNE(name, value) ([]{ static const float v = getenv(#name) ? (float)atof(getenv(#name)) : (float)(value); return v; }())
+#define TUNE(name, value)                                                               \
+  ([] {                                                                                 \
+    static const float v = getenv(#name) ? (float)atof(getenv(#name)) : (float)(value); \
+    return v;                                                                           \
+  }())
