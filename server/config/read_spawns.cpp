@@ -44,7 +44,9 @@ std::vector<Batch> read_batches(Section& parent, const LevelNames& level,
     batch.place = read_place(section, level);
     batch.count = batch.place.type == Place::kMarks ? 0 : 1;
     const bool is_counted = section.read("count", batch.count, 0, kMaxEnemies);
-    section.read("rate", batch.rate, 0, kMaxEnemies);
+    if (section.read("rate", batch.rate, 0, kMaxEnemies) && !in_wave) {
+      section.refuse("rate", "needs a wave: move this table to [[wave.spawn]], under a [[wave]]");
+    }
 
     batch.briefing.route = level.read_route(section).value_or(kNoRoute);
     if (batch.briefing.route != kNoRoute && !kinds[batch.kind].idle.behaviour->needs_route) {

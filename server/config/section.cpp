@@ -183,7 +183,8 @@ std::vector<Section> Section::named_tables(std::string_view key, size_t most) {
   return sections;
 }
 
-void Section::refuse_other_keys() const {
+void Section::refuse_other_keys(std::initializer_list<std::string_view> later) {
+  for (const std::string_view key : later) find(key);
   for (const TomlNode& entry : table_->children) {
     if (!find_name(asked_, entry.key)) refuse_key(entry);
   }
@@ -266,6 +267,13 @@ void Section::refuse_value(const TomlNode& node, std::string_view wanted) const 
 }
 
 void Section::refuse_key(const TomlNode& node) const {
+  // A line added at the end of a file falls in whichever table came last.
+  static const std::vector<std::string> kTopKeys = {"level",      "ldtk_level",    "walls",
+                                                    "tick_rate",  "snapshot_rate", "seed",
+                                                    "max_rewind", "byte_budget",   "repeat_waves"};
+  if (!title_.empty() && find_name(kTopKeys, node.key)) {
+    refuse(node.key, "belongs at the top of the file, before the first [table]");
+  }
   throw std::runtime_error(where(node) + "unknown key " + in_quotes(node.key) + in_title() + "; " +
                            suggestion(asked_, node.key));
 }

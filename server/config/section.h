@@ -58,8 +58,8 @@ class Section {
   // That NAME.
   const std::string& name() const { return table_->key; }
 
-  // Call last: it refuses any key that has not been asked for.
-  void refuse_other_keys() const;
+  // Refuses any key that has not been asked for, and is not among those still to be.
+  void refuse_other_keys(std::initializer_list<std::string_view> later = {});
 
   // `file:line: "key" in [title] ` and then the complaint.
   std::string about(std::string_view key, std::string_view complaint) const;

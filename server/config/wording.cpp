@@ -51,7 +51,7 @@ std::optional<size_t> find_name(std::span<const std::string> names, std::string_
 std::optional<size_t> find_near_miss(std::span<const std::string> names, std::string_view name) {
   const std::string typed = folded(name.substr(0, kComparedBytes));
   std::optional<size_t> best;
-  size_t least = std::max<size_t>(typed.size() / 3, 1) + 1;
+  size_t least = (typed.size() + 2) / 3 + 1;
   for (size_t n = 0; n < names.size(); ++n) {
     const size_t edits = edit_distance(typed, folded(names[n].substr(0, kComparedBytes)));
     if (edits >= least) continue;

@@ -91,10 +91,11 @@ LoadedWorld read_world(std::string_view text, const std::string& file, const Lev
   const LevelNames names(loaded.level);
   Rules rules;
   read_rates(top, rules, world.replication);
+  // Before the tables are read, since a misspelt one would show as an unknown name in another.
+  top.refuse_other_keys({"player", "weapon", "enemy", "spawn", "wave", "repeat_waves"});
   read_players(top, rules, world.replication);
   read_kinds(top, names, rules, world.warnings);
   read_spawns(top, names, rules);
-  top.refuse_other_keys();
   world.stage = make_stage(std::move(loaded.level), std::move(rules), file);
   return world;
 }
