@@ -1,5 +1,6 @@
 #include "net/game_port.h"
 
+#include <pthread.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
@@ -115,6 +116,7 @@ class GamePort::Listener {
 
  private:
   void run() {
+    pthread_setname_np(pthread_self(), "sockets");
     while (io_.run_one() > 0) {
       io_.poll();
       if (sockets_.size() >= kBusyConnections) std::this_thread::sleep_for(kRest);
