@@ -9,6 +9,9 @@ using enum EnemyState;
 // a player's own reaction time; one that has a target needs only to notice losing it.
 constexpr float kWatchingNapSeconds = 0.25F;
 constexpr float kBusyNapSeconds = 0.6F;
+// What is far away changes slowly, and a long line of sight costs the most.
+constexpr float kNapSecondsPerUnit = 0.07F;
+constexpr float kLongestNapSeconds = 1.5F;
 // How long the attack state shows: two snapshots at the usual rate.
 constexpr float kFollowThroughSeconds = 0.15F;
 // Having come this near a place that it searches, it casts about within this reach of it.
@@ -16,6 +19,15 @@ constexpr float kSearchSlack = 1;
 constexpr float kSearchReach = 4;
 constexpr float kCastSeconds = 1.5F;
 constexpr float kHomeSlack = 0.4F;
+
+float nap_seconds(const Thinker& self) {
+  const bool busy = self.mind.sees || self.mind.hunting || self.temper.all_knowing;
+  const Vec2 interest = self.has_target()  ? self.target().position
+                        : self.remembers() ? self.mind.last_seen
+                                           : self.position;
+  return std::clamp(distance(self.position, interest) * kNapSecondsPerUnit,
+                    busy ? kBusyNapSeconds : kWatchingNapSeconds, kLongestNapSeconds);
+}
 
 // Each of these returns whether it has taken charge of the enemy.
 
@@ -138,8 +150,7 @@ bool pass_the_time(Thinker& self) {
 void decide_for(Thinker& self) {
   Mind& mind = self.mind;
   // Uneven naps spread the enemies that one event woke over the ticks again.
-  const bool busy = mind.sees || mind.hunting || self.temper.all_knowing;
-  const float nap = (busy ? kBusyNapSeconds : kWatchingNapSeconds) * self.random.between(0.7F, 1);
+  const float nap = nap_seconds(self) * self.random.between(0.7F, 1);
   mind.wake = self.temper.plain ? kNeverTick : self.around.tick_in(nap);
 
   // In order of urgency.

@@ -42,7 +42,7 @@ struct Mind {
   uint32_t manoeuvre_ready = 0;  // For its way of following to use.
   uint32_t slow_until = 0;
   Vec2 home;
-  Vec2 last_seen;  // With nothing to remember, Thinker::is_stuck keeps its own place here.
+  Vec2 last_seen;  // With nothing to remember, a walk keeps its progress here.
   uint16_t route = kNoRoute;
   uint16_t waypoint = 0;
   uint8_t slow = 0;

@@ -16,6 +16,8 @@ constexpr float kSecondChoiceFactor = 1e9F;
 constexpr float kFeltGap = 0.3F;
 // A wounded enemy that knows where every target is runs from those within this gap.
 constexpr float kFearGap = 12;
+// From further than this, a few units either way make no difference to a search.
+constexpr float kLongestTrace = 16;
 // A target that is further than this from where it was last seen did not walk there.
 constexpr float kLongestGlimpse = 8;
 // Wider than most players, whose edge is what an all-knowing kind measures to.
@@ -89,7 +91,10 @@ TargetSlot find_target(Thinker& self, const Sightings& sightings, float bar) {
 void trace_last_glimpse(Thinker& self) {
   Target glimpse = self.target();
   Vec2 hidden = glimpse.position;
-  if (distance(hidden, self.mind.last_seen) > kLongestGlimpse) return;
+  if (distance(hidden, self.mind.last_seen) > kLongestGlimpse ||
+      distance(hidden, self.position) > kLongestTrace) {
+    return;
+  }
   for (int halving = 0; halving < 3; ++halving) {
     glimpse.position = (self.mind.last_seen + hidden) * 0.5F;
     const bool visible = is_in_range(self, glimpse) && is_unobstructed(self, glimpse);
@@ -136,7 +141,10 @@ void look(Thinker& self, const Sightings& sightings) {
   // Once it has seen a target it keeps its eyes on it, whichever way it faces.
   const bool tracks = (mind.sees || self.temper.all_knowing) && self.has_target();
   bool sees = tracks && is_in_range(self, self.target()) && is_unobstructed(self, self.target());
-  if (tracks && !sees && !self.temper.all_knowing) trace_last_glimpse(self);
+  if (mind.sees && !sees && self.kind.memory > 0) {
+    if (tracks && !self.temper.all_knowing) trace_last_glimpse(self);
+    self.remember(mind.last_seen, self.kind.memory);
+  }
 
   if (may_change_target(self, sees)) {
     const float bar = sees ? score_of(self, self.target()) * kClearlyNearer * kClearlyNearer

@@ -21,6 +21,7 @@ void consider(Thinker& self, const BehaviourValues& values) {
   const Target& target = self.target();
   const float gap = self.gap_to(target);
   if (self.around.now < self.mind.manoeuvre_ready || gap < kLeastGap || gap > values[kRange]) {
+    if (gap > values[kRange]) self.wake_on_closing(gap - values[kRange]);
     self.chase();
     return;
   }

@@ -12,8 +12,9 @@ constexpr std::array<BehaviourKey, 2> kKeys = {{
 
 // Aiming this little ahead is no different from following.
 constexpr float kLeastLead = 1;
-// A target changes course about this often.
-constexpr float kAimSeconds = 0.4F;
+// It aims afresh when this share of the time to the meeting has passed.
+constexpr float kAimAgainShare = 0.3F;
+constexpr float kShortestAimSeconds = 0.15F;
 
 // When a pursuer at this speed can first be where the target is, or `limit` if that is sooner.
 float meeting_time(Vec2 offset, Vec2 velocity, float speed, float limit) {
@@ -42,7 +43,7 @@ void intercept(Thinker& self, const BehaviourValues& values) {
   } else {
     self.chase();
   }
-  self.wake_in(std::min(kAimSeconds, seconds / 2));
+  self.wake_in(std::max(seconds * kAimAgainShare, kShortestAimSeconds));
 }
 
 }  // namespace
