@@ -1,0 +1,144 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "config/world_file.h"
+#include "config/world_folder.h"
+#include "world/world.h"
+
+namespace throng {
+namespace {
+
+const std::filesystem::path kSource = THRONG_SOURCE;
+
+// Players who shoot the nearest enemy in sight, and back away from one that is close.
+class Match {
+ public:
+  Match(const LoadedWorld& loaded, int bots) : world(loaded.stage, workers_) {
+    for (int n = 0; n < bots; ++n) bots_.push_back({world.add_player(0)});
+  }
+
+  void play_tick(bool fights = true) {
+    world.list_enemies(enemies);
+    if (fights) {
+      for (Bot& bot : bots_) act(bot);
+    }
+    world.step();
+    for (const Correction& correction : world.corrections()) {
+      std::ranges::find(bots_, correction.player_id, &Bot::id)->correction_id = correction.id;
+    }
+    for (const Event& event : world.events()) note(event);
+    world.clear_news();
+  }
+  double now() const { return static_cast<double>(world.tick()) / world.stage().rules.tick_rate; }
+
+ private:
+  struct Bot {
+    uint32_t id = 0;
+    uint32_t correction_id = 0;
+  };
+
+  void act(Bot& bot) {
+    const Stage& stage = world.stage();
+    const Vec2 place = world.player(bot.id)->position;
+    Vec2 aim{1000, 0};
+    for (const EnemyView& enemy : enemies) {
+      const Vec2 offset = enemy.position - place;
+      if (length_squared(offset) < length_squared(aim) &&
+          stage.terrain.is_clear(place, enemy.position, 0)) {
+        aim = offset;
+      }
+    }
+    for (uint32_t weapon = 0; weapon < stage.rules.weapons.size(); ++weapon) {
+      if (length(aim) > stage.rules.weapons[weapon].range) continue;
+      world.attack(bot.id, weapon, heading_of(aim), 0, now());
+    }
+    if (length(aim) > 2.5F) return;
+    const PlayerRules& player = stage.rules.player;
+    const Vec2 step = normalised(aim) * (-0.9F * player.speed / stage.rules.tick_rate);
+    world.move(bot.id,
+               {.sequence = world.tick() + 1,
+                .position = stage.terrain.walls().slide(place, step, player.radius),
+                .correction_id = bot.correction_id},
+               now());
+  }
+
+  void note(const Event& event) {
+    if (const auto* clear = std::get_if<WaveClear>(&event.what)) cleared.push_back(*clear);
+    if (const auto* death = std::get_if<Death>(&event.what)) {
+      ++(death->victim.enemy_id != 0 ? kills : downs);
+    }
+  }
+
+  Workers workers_{1};
+  std::vector<Bot> bots_;
+
+ public:
+  World world;
+  std::vector<EnemyView> enemies;
+  std::vector<WaveClear> cleared;
+  uint32_t kills = 0;
+  uint32_t downs = 0;
+};
+
+class SampleWorld : public testing::TestWithParam<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(All, SampleWorld, testing::Values("crypt", "arena", "defence"),
+                         [](const auto& named) { return named.param; });
+
+TEST_P(SampleWorld, PlaysAFullWaveAgainstBots) {
+  const LoadedWorld loaded = load_world(kSource / "server/worlds" / (GetParam() + ".toml"));
+  EXPECT_THAT(loaded.warnings, testing::IsEmpty());
+  Match match(loaded, 3);
+  while (match.cleared.empty() && match.now() < 150) match.play_tick();
+  ASSERT_FALSE(match.cleared.empty());
+  EXPECT_EQ(match.cleared[0].number, 1U);
+  EXPECT_GE(match.cleared[0].enemies, 40U);
+  EXPECT_GE(match.kills, match.cleared[0].enemies);
+}
+
+TEST(Demo, BringsThousandsOfSeveralKindsWithinSecondsAndSparesANewcomer) {
+  const LoadedWorld loaded = load_demo_world();
+  EXPECT_THAT(loaded.warnings, testing::IsEmpty());
+  Match match(loaded, 1);
+  while (match.now() < 6) match.play_tick(false);
+  std::set<uint8_t> kinds;
+  for (const EnemyView& enemy : match.enemies) kinds.insert(enemy.kind);
+  EXPECT_GT(match.enemies.size(), 2000U);
+  EXPECT_GE(kinds.size(), 6U);
+
+  // One who does nothing at all is reached, and has time to find the keys.
+  while (match.now() < 20) match.play_tick(false);
+  EXPECT_EQ(match.downs, 0U);
+  EXPECT_LT(match.world.player(1)->health, loaded.stage->rules.player.health);
+}
+
+std::string text_of(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return text.str();
+}
+
+TEST(WorldFileManual, OpensWithAnExampleThatLoads) {
+  const std::string manual = text_of(kSource / "docs/world-file.md");
+  const size_t start = manual.find("```toml\n") + 8;
+  const WorldFolder folder;
+  folder.write("crypt.tmj", text_of(kSource / "server/worlds/crypt.tmj"));
+  const auto file = folder.write("w.toml", manual.substr(start, manual.find("```", start) - start));
+  EXPECT_FALSE(load_world(file).stage->rules.waves.empty());
+}
+
+TEST(WorldFileManual, GivesEveryBehaviourAndItsKeys) {
+  const std::string manual = text_of(kSource / "docs/world-file.md");
+  for (const Behaviour* behaviour : all_behaviours()) {
+    EXPECT_THAT(manual, testing::HasSubstr('"' + std::string(behaviour->name) + '"'));
+    for (const BehaviourKey& key : behaviour->keys) {
+      EXPECT_THAT(manual, testing::HasSubstr('`' + std::string(key.name) + '`'));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace throng
