@@ -34,4 +34,14 @@ void Inbox::set_paused(bool paused) {
   wake_();  // What was waiting for the next tick must not wait for ever.
 }
 
+RoomReport Inbox::report() const {
+  const std::lock_guard lock(mutex_);
+  return report_;
+}
+
+void Inbox::set_report(const RoomReport& report) {
+  const std::lock_guard lock(mutex_);
+  report_ = report;
+}
+
 }  // namespace throng

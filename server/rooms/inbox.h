@@ -10,6 +10,8 @@
 
 #include "proto/link.h"
 #include "rooms/admission.h"
+#include "rooms/clock.h"
+#include "rooms/status.h"
 #include "world/world.h"
 
 namespace throng {
@@ -56,7 +58,17 @@ struct Input {
   double arrival = 0;
 };
 
-// All of a room that the sockets' thread may touch.
+// One room at one moment.
+struct RoomReport {
+  Totals totals;
+  size_t players = 0;
+  size_t absent_players = 0;
+  size_t watchers = 0;
+  size_t enemies = 0;
+  double tick_due = kNever;
+};
+
+// All of a room that other threads may touch.
 class Inbox {
  public:
   Inbox(bool paused, std::function<void()> wake) : paused_(paused), wake_(std::move(wake)) {}
@@ -71,11 +83,14 @@ class Inbox {
   void set_tick(uint32_t tick) { tick_.store(tick, std::memory_order_relaxed); }
   bool paused() const { return paused_; }
   void set_paused(bool paused);
+  RoomReport report() const;
+  void set_report(const RoomReport& report);
 
  private:
   mutable std::mutex mutex_;
   std::deque<Input> inputs_;
   bool woken_ = false;
+  RoomReport report_;
   std::atomic<uint32_t> tick_ = 0;
   std::atomic<bool> paused_;
   const std::function<void()> wake_;

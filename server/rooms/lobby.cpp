@@ -22,7 +22,6 @@ constexpr uint64_t kPhases = 8;
 // Far beyond any tick of a room that can still be played.
 constexpr double kStallSeconds = 5;
 
-// A room, with what other threads may see of it.
 struct Host {
   Host(std::string room_name, uint64_t room_number, bool paused, Scheduler& scheduler)
       : name(std::move(room_name)),
@@ -34,8 +33,6 @@ struct Host {
   const uint64_t number;
   const std::shared_ptr<Inbox> inbox;
   std::unique_ptr<Room> room;  // Built by its first run: a large one would hold up the sockets.
-  std::mutex report_mutex;
-  RoomReport report;
 };
 
 }  // namespace
@@ -66,8 +63,7 @@ class Lobby::Rooms {
     const std::lock_guard lock(mutex_);
     Status status{.totals = of_closed_rooms_, .rooms = hosts_.size(), .draining = draining_};
     for (const auto& [name, host] : hosts_) {
-      const std::lock_guard report_lock(host->report_mutex);
-      const RoomReport& report = host->report;
+      const RoomReport report = host->inbox->report();
       status.totals += report.totals;
       status.rooms_in_use += !name.empty() || report.players + report.absent_players > 0 ? 1 : 0;
       status.players += report.players;
@@ -120,10 +116,6 @@ class Lobby::Rooms {
       if (!host.name.empty()) spdlog::info("room \"{}\" opened", host.name);
     }
     const double next = host.room->run();
-    {
-      const std::lock_guard lock(host.report_mutex);
-      host.room->report(host.report);
-    }
     if (host.name.empty()) return next;
     const double closing_time = host.room->empty_since() + venue_.options.limits.empty_room_seconds;
     if (closing_time <= venue_.clock() && close(host)) return std::nullopt;
@@ -134,7 +126,7 @@ class Lobby::Rooms {
     {
       const std::lock_guard lock(mutex_);
       if (!host.inbox->empty()) return false;
-      of_closed_rooms_ += host.report.totals;
+      of_closed_rooms_ += host.inbox->report().totals;
       hosts_.erase(host.name);
     }
     spdlog::info("room \"{}\" closed", host.name);

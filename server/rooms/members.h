@@ -29,6 +29,7 @@ struct Member {
   uint32_t stagger = 0;           // How many ticks ahead of the room's cadence its snapshots are.
   uint32_t next_stats_tick = 0;
   bool owed_snapshot = false;
+  bool abandoned_step = false;       // A director that left in the middle of one.
   size_t unread_snapshot_bytes = 0;  // At most: those sent since its link was last seen drained.
 };
 

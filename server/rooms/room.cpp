@@ -58,6 +58,7 @@ double Room::run() {
   } else if (members_.owes_snapshots() && !steps_left_) {
     send_snapshots(&Members::retry_owed_snapshots);
   }
+  report();
   members_.flush(!paused_);
 
   const double now = venue_.clock();
@@ -71,13 +72,13 @@ double Room::run() {
                   members_.owes_snapshots() ? now + kSnapshotRetrySeconds : kNever);
 }
 
-void Room::report(RoomReport& out) const {
-  out.totals = totals_;
-  out.players = roster_.present();
-  out.absent_players = roster_.absent();
-  out.watchers = members_.count(Role::kSpectator) + members_.count(Role::kDirector);
-  out.enemies = world_.enemy_count();
-  out.tick_due = paused_ ? kNever : tick_clock_.due();
+void Room::report() {
+  inbox_.set_report({.totals = totals_,
+                     .players = roster_.present(),
+                     .absent_players = roster_.absent(),
+                     .watchers = members_.count(Role::kSpectator) + members_.count(Role::kDirector),
+                     .enemies = world_.enemy_count(),
+                     .tick_due = paused_ ? kNever : tick_clock_.due()});
 }
 
 // Returns whether time ran out first.

@@ -32,16 +32,6 @@ struct Venue {
   const std::string fixed_welcome;
 };
 
-// One room at one moment.
-struct RoomReport {
-  Totals totals;
-  size_t players = 0;
-  size_t absent_players = 0;
-  size_t watchers = 0;
-  size_t enemies = 0;
-  double tick_due = kNever;
-};
-
 // A world, its clock and its members. For one thread at a time.
 class Room {
  public:
@@ -53,7 +43,6 @@ class Room {
 
   // When its last client left and its last grace period ended; kNever while any remains.
   double empty_since() const { return empty_since_; }
-  void report(RoomReport& out) const;
 
  private:
   // room.cpp: time.
@@ -66,6 +55,7 @@ class Room {
   void send_snapshots(bool (Members::*send)(const RoomStats&));
   void set_paused(bool paused);
   double game_time_at(double time);
+  void report();
   void tell_news();
   void announce(v1::Event& event, Audience audience);
 

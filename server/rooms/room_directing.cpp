@@ -64,19 +64,21 @@ void Room::begin_step(uint32_t ticks) {
 // Returns whether the Step is over.
 bool Room::continue_step(double deadline) {
   const Input& input = inputs_.front();
-  while (*steps_left_ > 0) {
+  Member& director = *members_.find(input.from->id);
+  while (*steps_left_ > 0 && !director.abandoned_step) {
     game_time_ += 1.0 / venue_.stage->rules.tick_rate;
     step();
     if (--*steps_left_ == 0 || lap_ < deadline) continue;
     if (!input.from->closed) return false;
-    break;  // Hours of stepping must not outlast the director that asked for them.
+    // Hours of stepping must not outlast the director that asked for them.
+    director.abandoned_step = true;
   }
   steps_left_.reset();
   send_snapshots(&Members::send_snapshots_to_all);
 
   v1::ServerMessage reply;
   reply.mutable_command_result()->set_id(std::get<Input::Command>(input.what)->id());
-  members_.find(input.from->id)->tell(reply.SerializeAsString());
+  director.tell(reply.SerializeAsString());
   return true;
 }
 

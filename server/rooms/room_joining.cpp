@@ -41,6 +41,7 @@ void Room::join(const std::shared_ptr<Client>& client, const Ticket& ticket, dou
 
   Member& member = members_.add(client, ticket, seat != nullptr ? seat->player_id : 0);
   if (member.role != Role::kDirector) client->link->set_rate_limited(!paused_);
+  report();  // First, so that a drain never misses a player who has been welcomed.
   welcome(member, resumed);
   --client->unanswered;
 
