@@ -9,7 +9,8 @@ endif()
 # What each fuzzer links, where that is more than proto/.
 set(framing_libraries throng_net)
 set(level_libraries throng_config throng_level)
-set(room_libraries throng_rooms)
+find_package(spdlog REQUIRED)
+set(room_libraries throng_rooms spdlog::spdlog)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.cpp)
 foreach(source IN LISTS sources)

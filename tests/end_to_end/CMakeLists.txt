@@ -1,0 +1,21 @@
+# The schema for the example director.
+set(schema ${PROJECT_SOURCE_DIR}/proto/throng/v1)
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)
+endif()
+add_custom_command(
+  OUTPUT throng_pb2.py
+  COMMAND protobuf::protoc -I${schema} --python_out=${CMAKE_CURRENT_BINARY_DIR} throng.proto
+  DEPENDS ${schema}/throng.proto)
+
+throng_folder_tests(throng_proto)
+add_dependencies(end_to_end_tests throng-server)
+target_sources(end_to_end_tests PRIVATE throng_pb2.py)
+target_compile_definitions(
+  end_to_end_tests
+  PRIVATE THRONG_SERVER_PROGRAM="$<TARGET_FILE:throng-server>"
+          THRONG_YARD_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/yard.toml"
+          THRONG_EXAMPLE_DIRECTOR="${PROJECT_SOURCE_DIR}/client_example/director/director.py"
+          THRONG_PYTHON="${THRONG_PYTHON}"
+          THRONG_PYTHON_SCHEMA="${CMAKE_CURRENT_BINARY_DIR}")
