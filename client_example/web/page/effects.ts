@@ -107,12 +107,12 @@ export class Effects {
     this.#stains.add(this.#shapes.splat, at, {
       radius: radius * between(1, 1.4),
       heading: between(0, TAU),
-      tint: mix(colour, 0x1a0a14, 0.6),
-      alpha: 0.75,
+      tint: mix(colour, 0x40091c, 0.88),
+      alpha: 0.55,
       seconds: 15,
     });
-    this.flash(at, 2 * radius, colour, 0.3, 0.6);
-    this.sparks(at, 7, colour, 8 + 8 * radius);
+    this.flash(at, 2 * radius, colour, 0.25, 0.3);
+    this.sparks(at, 5, colour, 8 + 8 * radius);
   }
 
   muzzle(at: Point, heading: number): void {

@@ -18,6 +18,8 @@ const OWN_COLOUR = 0x3fb6ff;
 const ALLY_COLOURS = [0xffc94d, 0xff7eb6, 0x5ce0b8, 0xb79cff];
 const DANGER = 0xff3b4e;
 const FLASH_SECONDS = 0.1;
+/** In radii. Limbs then touch in a crowd, as they would. */
+const SPRITE_SIZE = 1.12;
 /** In pixels. A smaller sprite is mud, and a plain dot of this size reads better. */
 const MIN_SPRITE_RADIUS = 3;
 const MIN_DOT_RADIUS = 1.3;
@@ -28,7 +30,9 @@ export class Layers {
   readonly bodies = new Batch();
   readonly air = new Batch();
   readonly light = new Batch("add");
-  readonly all = [this.floor, this.bodies, this.air, this.light];
+  /** Players and health bars, which must show through the thick of a fight. */
+  readonly top = new Batch();
+  readonly all = [this.floor, this.bodies, this.air, this.light, this.top];
 }
 
 export class Figures {
@@ -92,14 +96,13 @@ export class Figures {
       costume.walk[isStill ? 0 : Math.floor(this.#time * pace + id * 2.4) % costume.walk.length];
     // No two neighbours are quite the same shade.
     let tint = 0xffffff - 0x090909 * (id % 5);
-    let size = radius;
+    let size = SPRITE_SIZE * radius;
     if (state === EnemyState.WIND_UP) {
       const reach = radius + Math.min(kind.attackReach, 2) + this.#welcome.playerRadius;
       texture = costume.windUp;
-      tint = 0xffb4a8;
+      tint = 0xff8f80;
       size *= 1.1 + 0.05 * Math.sin(30 * this.#time);
-      light.add(this.shapes.wedge, enemy, reach, heading, DANGER, 0.5);
-      light.add(this.shapes.glow, enemy, radius, 0, DANGER, 0.45);
+      light.add(this.shapes.wedge, enemy, reach, heading, DANGER, 0.4);
     } else if (state === EnemyState.ATTACK) {
       texture = costume.strike;
     } else if (state === EnemyState.STUNNED) {
@@ -113,7 +116,7 @@ export class Figures {
         );
       }
     }
-    if (this.#hits.has(id)) [texture, tint, size] = [costume.flash, 0xffffff, 1.12 * radius];
+    if (this.#hits.has(id)) [texture, tint, size] = [costume.flash, 0xffffff, 1.1 * size];
 
     const lift = flying ? 1.2 * radius : 0.2 * radius;
     floor.add(this.shapes.shadow, { x: enemy.x + lift / 2, y: enemy.y + lift }, radius, 0, 0, 0.35);
@@ -123,9 +126,9 @@ export class Figures {
   }
 
   players(players: readonly Player[]): void {
-    const { floor, air, light } = this.#layers;
+    const { floor, light, top } = this.#layers;
     const { playerRadius, playerMaxHealth, playerId } = this.#welcome;
-    const radius = Math.max(1.15 * playerRadius, 6 * this.#pixel);
+    const radius = Math.max(1.3 * playerRadius, 6 * this.#pixel);
     const before = this.#strides;
     this.#strides = new Map();
     for (const player of players) {
@@ -137,14 +140,14 @@ export class Figures {
 
       const { walk, flash, colour } = this.#playerCostume(id);
       if (health === 0) {
-        air.add(walk[0], player, radius, heading, 0x70707c, 0.8);
+        top.add(walk[0], player, radius, heading, 0x70707c, 0.8);
         continue;
       }
       const texture = this.#hits.has(-id)
         ? flash
         : walk[Math.floor(walked / playerRadius) % walk.length];
       floor.add(this.shapes.shadow, player, 1.5 * radius, 0, colour, 0.4);
-      air.add(texture, player, radius, heading);
+      top.add(texture, player, radius, heading);
       light.add(this.shapes.glow, player, (id === playerId ? 10 : 4) * radius, 0, colour, 0.16);
       if (health < playerMaxHealth)
         this.#healthBar(player, 1.2 * radius, health / playerMaxHealth, 0x62e08a);
@@ -156,16 +159,11 @@ export class Figures {
     const radius = Math.max(projectile.radius, 0.12);
     const tint = playerId > 0 ? ENERGY : 0xb6f03c;
     const { light } = this.#layers;
-    light.add(
-      this.shapes.glow,
-      ahead(projectile, heading, -2 * radius),
-      5 * radius,
-      heading,
-      tint,
-      0.9,
-      2.4 * radius,
-    );
-    light.add(this.shapes.disc, projectile, 1.3 * radius, heading, 0xffffff, 0.9, 0.9 * radius);
+    const tail = ahead(projectile, heading, -1.5 * radius);
+    light.add(this.shapes.glow, tail, 2.6 * radius, heading, tint, 0.6, radius);
+    light.add(this.shapes.glow, projectile, 1.5 * radius, 0, tint, 0.8);
+    light.add(this.shapes.star, projectile, 1.1 * radius, heading, 0xffffff, 0.8, 0.6 * radius);
+    light.add(this.shapes.star, projectile, radius, 14 * this.#time, tint, 0.6);
   }
 
   #dot(enemy: Enemy, radius: number, colour: number): void {
@@ -181,10 +179,10 @@ export class Figures {
   }
 
   #healthBar(body: Enemy | Player, radius: number, share: number, colour: number): void {
-    const { air } = this.#layers;
+    const { top } = this.#layers;
     const y = body.y - 1.3 * radius - 0.1;
-    air.add(this.shapes.square, { x: body.x, y }, radius + 0.04, 0, 0x0b0d14, 0.85, 0.085);
-    air.add(
+    top.add(this.shapes.square, { x: body.x, y }, radius + 0.04, 0, 0x0b0d14, 0.85, 0.085);
+    top.add(
       this.shapes.square,
       { x: body.x - radius * (1 - share), y },
       radius * share,

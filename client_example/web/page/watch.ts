@@ -141,7 +141,7 @@ export class Watch implements Mode {
     const { camera, scene } = this.#visit;
     const { left, top, right, bottom } = scene.masonry.bounds;
     const width = Math.max(byId("panel").offsetLeft, camera.width / 2);
-    return Math.min((0.94 * width) / (right - left), (0.84 * camera.height) / (bottom - top));
+    return Math.min((0.94 * width) / (right - left), (0.81 * camera.height) / (bottom - top));
   }
 
   #fit(): void {

@@ -83,7 +83,8 @@ export class Atlas {
   }
 
   destroy(): void {
-    this.#source.destroy();
+    // PixiJS keeps the last texture bound to its particle shader, and warns if that is destroyed.
+    this.#source.unload();
   }
 
   #costume({ body, colour }: Look): Costume {

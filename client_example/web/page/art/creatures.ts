@@ -45,7 +45,7 @@ const shambler: Body = (brush, colour, { stride, lunge }) => {
     line(brush, [0, 0.7 * side, 0.5, 0.76 * side, handX, handY], 0.27, dark(colour, 0.15), EDGE);
     oval(brush, [handX, handY, 0.2], light(colour, 0.2), EDGE / 2);
   }
-  ball(brush, [-0.14, 0, 0.56, 0.9], mix(colour, 0x2c3350, 0.55));
+  ball(brush, [-0.14, 0, 0.56, 0.9], mix(colour, 0x4a4f80, 0.45));
   line(brush, [-0.55, -0.4, -0.35, -0.5, -0.4, -0.65], 0.09, dark(colour, 0.1));
   ball(brush, [0.2 + 0.15 * lunge, 0.05 * stride, 0.53], colour);
   line(brush, [-0.1, -0.15, 0.1, 0.02, 0, 0.22], 0.06, dark(colour, 0.6));
@@ -163,7 +163,7 @@ export const hero: Body = (brush, colour, { stride, lunge }) => {
 
 // A second kind with the same body takes its next colour.
 const COLOURS = new Map<Body, number[]>([
-  [shambler, [0x7fb857, 0xcfc8ae, 0x5fb3a1]],
+  [shambler, [0x8fd15c, 0xcfc8ae, 0x5fb3a1]],
   [skitterer, [0xf08a3c, 0xe3c545, 0xe86a9a]],
   [brute, [0xc9484f, 0x8a68c9, 0x7d93a8]],
   [spitter, [0xa85fd6, 0x3fb58a, 0xd6709f]],
