@@ -15,7 +15,5 @@ if(NOT THRONG_SERVER)
 endif()
 
 foreach(folder level physics navigation ai world config replication rooms net ops app)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -26,7 +26,8 @@ find_program(THRONG_PYTHON python3 HINTS /usr/bin)
 # Adds a test that runs a Python script of the calling folder, with any further arguments.
 function(throng_python_test name script)
   add_test(NAME ${name} COMMAND ${THRONG_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  set(modules ${PROJECT_SOURCE_DIR}/tests:${PROJECT_SOURCE_DIR}/client_example)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT PYTHONPATH=${modules})
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

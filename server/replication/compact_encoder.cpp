@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "replication/plain_encoder.h"
 #include "throng/v1/throng.pb.h"
 
 namespace throng {
@@ -28,7 +29,8 @@ struct Motion {
 
   template <class Step>
   bool fits() const {
-    return std::in_range<Step>(dx) && std::in_range<Step>(dy);
+    constexpr uint32_t kHalf = 1U << (8 * sizeof(Step) - 1);
+    return ((dx + kHalf) | (dy + kHalf)) < 2 * kHalf;
   }
 
   int32_t dx;
@@ -36,49 +38,63 @@ struct Motion {
   bool any;
 };
 
-bool same_details(const Entity& a, const Entity& b) {
-  return a.target_player_id == b.target_player_id && a.health == b.health && a.kind == b.kind &&
-         a.state == b.state;
+// Whether nothing differs but a short move.
+bool only_moved(const Entity& a, const Entity& b) {
+  return ((a.id ^ b.id) | (a.target_player_id ^ b.target_player_id) | (a.health ^ b.health) |
+          (a.kind ^ b.kind) | (a.state ^ b.state)) == 0 &&
+         Motion(a, b).fits<int8_t>();
 }
 
 // Any edit but a short move alone, which is left to the caller. Returns whether one is needed.
-bool encode_rare_edit(uint32_t index, const Entity& told, const Entity& now, v1::CompactList& out) {
+bool encode_rare_edit(uint32_t index, const Entity& told, const Entity& now, Edits& out) {
   if (edit_bytes(told, now, compact::kLeapBytes) == kMaxEditBytes) {
-    append(*out.mutable_left(), index);
-    append(*out.mutable_entered(), now);
+    append(out.left, index);
+    append(out.entered, now);
     return false;
   }
   const auto change = [&](Field field, uint32_t from, uint32_t to) {
-    if (from != to) append(*out.mutable_changes(), index, field, to);
+    if (from != to) append(out.changes, index, field, to);
   };
   change(Field::kState, told.state, now.state);
   change(Field::kTarget, told.target_player_id, now.target_player_id);
   change(Field::kHealth, told.health, now.health);
   const Motion motion(told, now);
   if (motion.fits<int8_t>()) return true;
-  append(*out.mutable_leaps(), index, static_cast<int16_t>(motion.dx),
-         static_cast<int16_t>(motion.dy), now.heading_steps);
+  append(out.leaps, index, static_cast<int16_t>(motion.dx), static_cast<int16_t>(motion.dy),
+         now.heading_steps);
   return false;
 }
 
 // When few have moved, naming each is cheaper than a bit for all.
-void use_leaps_if_smaller(v1::CompactList& list) {
-  const size_t count = list.moves().size() / compact::kMoveBytes;
-  if (count * (compact::kLeapBytes - compact::kMoveBytes) > list.moved().size()) return;
-  const char* move = list.moves().data();
-  for (uint32_t byte = 0; byte < list.moved().size(); ++byte) {
-    for (auto bits = static_cast<uint8_t>(list.moved()[byte]); bits != 0; bits &= bits - 1) {
-      append(*list.mutable_leaps(), byte * 8 + std::countr_zero(bits),
-             int16_t{compact::load<int8_t>(move)}, int16_t{compact::load<int8_t>(move + 1)},
-             move[2]);
+void use_leaps_if_smaller(Edits& list) {
+  const size_t count = list.moves.size() / compact::kMoveBytes;
+  if (count * (compact::kLeapBytes - compact::kMoveBytes) > list.moved.size()) return;
+  const char* move = list.moves.data();
+  for (uint32_t byte = 0; byte < list.moved.size(); ++byte) {
+    for (auto bits = static_cast<uint8_t>(list.moved[byte]); bits != 0; bits &= bits - 1) {
+      append(list.leaps, byte * 8 + std::countr_zero(bits), int16_t{compact::load<int8_t>(move)},
+             int16_t{compact::load<int8_t>(move + 1)}, move[2]);
       move += compact::kMoveBytes;
     }
   }
-  list.clear_moved();
-  list.clear_moves();
+  list.moved.clear();
+  list.moves.clear();
 }
 
 }  // namespace
+
+void Edits::append_as(int field_number, std::string& out) const {
+  using List = v1::CompactList;
+  const std::pair<int, std::string_view> fields[] = {
+      {List::kMovedFieldNumber, moved}, {List::kMovesFieldNumber, moves},
+      {List::kLeapsFieldNumber, leaps}, {List::kChangesFieldNumber, changes},
+      {List::kLeftFieldNumber, left},   {List::kEnteredFieldNumber, entered}};
+  const size_t start = out.size();
+  for (const auto& [number, records] : fields) {
+    if (!records.empty()) out.append(field_header(number, records.size())).append(records);
+  }
+  if (out.size() > start) out.insert(start, field_header(field_number, out.size() - start));
+}
 
 size_t edit_bytes(const Entity& told, const Entity& now, size_t move_bytes) {
   const Motion motion(told, now);
@@ -91,35 +107,40 @@ size_t edit_bytes(const Entity& told, const Entity& now, size_t move_bytes) {
   return std::min(bytes, kMaxEditBytes);
 }
 
-void encode_edits(std::span<const Entity> told, std::span<const Entity> now, v1::CompactList& out) {
-  std::string& moved = *out.mutable_moved();
-  std::string& moves = *out.mutable_moves();
+void encode_edits(std::span<const Entity> told, std::span<const Entity> now, Edits& out) {
+  for (std::string* field : {&out.leaps, &out.changes, &out.left, &out.entered}) field->clear();
+  std::string& moved = out.moved;
+  std::string& moves = out.moves;
   moved.assign((told.size() + 7) / 8, 0);
   moves.resize(told.size() * compact::kMoveBytes);
   char* const bits = moved.data();
   char* move = moves.data();
 
-  auto next = now.begin();
+  const Entity* next = now.data();
+  const Entity* const end = next + now.size();
   for (uint32_t index = 0; index < told.size(); ++index) {
     const Entity& old = told[index];
-    while (next != now.end() && next->id < old.id) append(*out.mutable_entered(), *next++);
-    if (next == now.end() || next->id != old.id) {
-      append(*out.mutable_left(), index);
-      continue;
+    if (next == end || !only_moved(old, *next)) [[unlikely]] {
+      while (next != end && next->id < old.id) append(out.entered, *next++);
+      if (next == end || next->id != old.id) {
+        append(out.left, index);
+        continue;
+      }
+      if (!encode_rare_edit(index, old, *next, out)) {
+        ++next;
+        continue;
+      }
     }
-    const Entity& entity = *next++;
-    const Motion motion(old, entity);
-    if (!same_details(old, entity) || !motion.fits<int8_t>()) [[unlikely]] {
-      if (!encode_rare_edit(index, old, entity, out)) continue;
-    }
+    const int8_t heading = next->heading_steps;
+    const Motion motion(old, *next++);
     // Written whether or not it moved, since a branch on that could not be predicted.
     move[0] = static_cast<char>(motion.dx);
     move[1] = static_cast<char>(motion.dy);
-    move[2] = static_cast<char>(entity.heading_steps);
+    move[2] = static_cast<char>(heading);
     move += compact::kMoveBytes * static_cast<size_t>(motion.any);
     bits[index / 8] = static_cast<char>(bits[index / 8] | (int{motion.any} << (index % 8)));
   }
-  while (next != now.end()) append(*out.mutable_entered(), *next++);
+  while (next != end) append(out.entered, *next++);
 
   moves.resize(move - moves.data());
   moved.resize(moved.find_last_not_of('\0') + 1);

@@ -6,9 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "proto/compact_records.h"
-#include "replication/view_grid.h"
-#include "world/views.h"
+#include "replication/layer.h"
 
 namespace throng {
 
@@ -17,16 +15,8 @@ class World;
 // By player id. A player's name never changes, and is valid UTF-8.
 using PlayerNames = std::unordered_map<uint32_t, std::string>;
 
-// The enemies or the players of a frame, in order of id.
-template <class Exact>
-struct Layer {
-  std::vector<Exact> exact;
-  std::vector<compact::Entity> quantised;
-  ViewGrid grid;
-};
-
-// A room after one tick, prepared once for all its clients' snapshots. Keep one for each room, so
-// that its memory is reused, and capture only when some client is due a snapshot.
+// A room after one tick, prepared once for all its clients' snapshots. Keep one for the life of
+// the room, and capture only when some client is due a snapshot.
 class RoomFrame {
  public:
   void capture(const World& world);
@@ -35,17 +25,19 @@ class RoomFrame {
                std::span<const PlayerView> players);
 
   uint32_t tick() const { return tick_; }
-  const Layer<EnemyView>& enemies() const { return enemies_; }
-  const Layer<PlayerView>& players() const { return players_; }
+  std::span<const EnemyView> enemies() const { return enemies_; }
+  std::span<const PlayerView> players() const { return players_; }
+  const Layer& enemy_layer() const { return enemy_layer_; }
+  const Layer& player_layer() const { return player_layer_; }
 
  private:
-  template <class Exact>
-  void prepare(Layer<Exact>& layer);
+  void prepare(uint32_t tick);
 
   uint32_t tick_ = 0;
-  Layer<EnemyView> enemies_;
-  Layer<PlayerView> players_;
-  std::vector<Vec2> positions_;
+  std::vector<EnemyView> enemies_;
+  std::vector<PlayerView> players_;
+  Layer enemy_layer_;
+  Layer player_layer_;
 };
 
 }  // namespace throng

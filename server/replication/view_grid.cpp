@@ -1,6 +1,6 @@
 #include "replication/view_grid.h"
 
-#include <bit>
+#include <array>
 #include <numeric>
 
 namespace throng {
@@ -10,39 +10,12 @@ namespace {
 constexpr float kMinCellSize = 4;
 // In units: covers rounding where a cell's edge or a chord is worked out.
 constexpr float kRoundingMargin = 0.01F;
-
-// Sorts distinct indexes below `limit` in linear time, by marking them in a bitmap. A second
-// bitmap marks the first one's words, so that a huge room costs a small view nothing.
-void sort_distinct(std::span<uint32_t> indexes, size_t limit) {
-  thread_local std::vector<uint64_t> zeros;
-  const size_t words = limit / 64 + 1;
-  const size_t groups = words / 64 + 1;
-  if (zeros.size() < words + groups) zeros.resize(words + groups);
-  uint64_t* marks = zeros.data();
-  uint64_t* marked_words = marks + words;
-
-  for (const uint32_t index : indexes) {
-    marks[index / 64] |= uint64_t{1} << (index % 64);
-    marked_words[index / 4096] |= uint64_t{1} << (index / 64 % 64);
-  }
-  uint32_t* out = indexes.data();
-  for (uint32_t group = 0; group < groups; ++group) {
-    for (uint64_t pending = marked_words[group]; pending != 0;) {
-      const uint32_t word = group * 64 + std::countr_zero(pending);
-      const uint64_t bits = marks[word];
-      const uint64_t rest = bits & (bits - 1);
-      *out++ = word * 64 + std::countr_zero(bits);
-      marks[word] = rest;
-      // One index a turn, with no inner loop: its length could not be predicted.
-      pending &= pending - static_cast<uint64_t>(rest == 0);
-    }
-    marked_words[group] = 0;
-  }
-}
+// Points tested at once, by a loop that the compiler turns into vector code.
+constexpr uint32_t kBlock = 16;
 
 }  // namespace
 
-void ViewGrid::rebuild(std::span<const Vec2> points) {
+void ViewGrid::rebuild(std::span<const Vec2> points, std::span<const uint32_t> labels) {
   Rect box = points.empty() ? Rect{} : Rect{points[0], points[0]};
   for (const Vec2 point : points) box = box.including(point);
   const Vec2 size = box.size();
@@ -61,9 +34,14 @@ void ViewGrid::rebuild(std::span<const Vec2> points) {
     ++cell_starts_[cell_of_point_[i]];
   }
   std::partial_sum(cell_starts_.begin(), cell_starts_.end(), cell_starts_.begin());
-  entries_.resize(points.size());
+  labels_.resize(points.size());
+  x_.resize(points.size() + kBlock);
+  y_.resize(points.size() + kBlock);
   for (auto i = static_cast<uint32_t>(points.size()); i-- > 0;) {
-    entries_[--cell_starts_[cell_of_point_[i]]] = {points[i], i};
+    const uint32_t place = --cell_starts_[cell_of_point_[i]];
+    labels_[place] = labels[i];
+    x_[place] = points[i].x;
+    y_[place] = points[i].y;
   }
 }
 
@@ -77,8 +55,12 @@ uint32_t ViewGrid::row_of(float y) const {
       std::clamp((y - origin_.y) * cells_per_unit_, 0.0F, static_cast<float>(rows_ - 1)));
 }
 
-size_t ViewGrid::gather(View view, uint32_t* out) const {
-  const float radius = view.outer_radius();
+std::span<const uint32_t> ViewGrid::within(View view) const {
+  thread_local std::vector<uint32_t> found;
+  if (labels_.empty()) return {};
+  if (found.size() < labels_.size()) found.resize(labels_.size());
+  uint32_t* const out = found.data();
+  const float radius = view.radius;
   const float reach = radius + kRoundingMargin;
   const uint32_t last_row = row_of(view.centre.y + reach);
   size_t count = 0;
@@ -88,26 +70,20 @@ size_t ViewGrid::gather(View view, uint32_t* out) const {
     const float half_chord = std::sqrt(std::max(0.0F, reach * reach - gap * gap));
     const uint32_t* starts = &cell_starts_[size_t{row} * columns_];
     const uint32_t end = starts[column_of(view.centre.x + half_chord) + 1];
-    for (uint32_t i = starts[column_of(view.centre.x - half_chord)]; i < end; ++i) {
-      out[count] = entries_[i].index;
-      count += length_squared(entries_[i].position - view.centre) <= radius * radius ? 1 : 0;
+    for (uint32_t i = starts[column_of(view.centre.x - half_chord)]; i < end; i += kBlock) {
+      const float* x = &x_[i];
+      const float* y = &y_[i];
+      std::array<uint32_t, kBlock> inside;
+      for (size_t k = 0; k < kBlock; ++k) {
+        inside[k] = length_squared(Vec2{x[k], y[k]} - view.centre) <= radius * radius ? 1 : 0;
+      }
+      for (size_t k = 0, size = std::min(kBlock, end - i); k < size; ++k) {
+        out[count] = labels_[i + k];
+        count += inside[k];
+      }
     }
   }
-  return count;
-}
-
-std::span<uint32_t> ViewGrid::select(View view) const {
-  thread_local std::vector<uint32_t> room;
-  if (entries_.empty()) return {};
-  if (room.size() < entries_.size()) room.resize(entries_.size());
-  if (view.is_whole_room()) {
-    const std::span<uint32_t> all(room.data(), entries_.size());
-    std::iota(all.begin(), all.end(), 0U);
-    return all;
-  }
-  const std::span<uint32_t> found(room.data(), gather(view, room.data()));
-  sort_distinct(found, entries_.size());
-  return found;
+  return {out, count};
 }
 
 }  // namespace throng

@@ -11,21 +11,16 @@ namespace throng {
 // Finds the points in a view. Queries may run on several threads at once.
 class ViewGrid {
  public:
-  void rebuild(std::span<const Vec2> points);
+  // There is one label for each point.
+  void rebuild(std::span<const Vec2> points, std::span<const uint32_t> labels);
 
-  // The indexes, rising, of the points within the view's outer radius. They are valid until this
+  // The labels of the points within the view's radius, in no order. They are valid until this
   // thread's next call on any grid.
-  std::span<uint32_t> select(View view) const;
+  std::span<const uint32_t> within(View view) const;
 
  private:
-  struct Entry {
-    Vec2 position;
-    uint32_t index = 0;
-  };
-
   uint32_t column_of(float x) const;
   uint32_t row_of(float y) const;
-  size_t gather(View view, uint32_t* out) const;
 
   Vec2 origin_;
   float cell_size_ = 1;
@@ -34,7 +29,9 @@ class ViewGrid {
   uint32_t rows_ = 1;
   std::vector<uint32_t> cell_starts_;
   std::vector<uint32_t> cell_of_point_;
-  std::vector<Entry> entries_;  // By row, then by column.
+  // The points by row, then by column.
+  std::vector<uint32_t> labels_;
+  std::vector<float> x_, y_;
 };
 
 }  // namespace throng

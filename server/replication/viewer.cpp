@@ -31,41 +31,21 @@ const Item* find_by_id(std::span<const Item> items, uint32_t id) {
   return found != items.end() && found->id == id ? &*found : nullptr;
 }
 
-// The enemies or the players that a client knows of.
-struct Roster {
-  bool has(uint32_t id) const { return find_by_id<Entity>(told, id) != nullptr; }
+// The enemies or the players of one client.
+struct Cast {
+  // Moves the view for the plain encoding, and returns the indexes in the frame of what it holds.
+  std::vector<uint32_t> look(const Layer& layer, View view) {
+    layer.look(view, in_view, told);
+    std::vector<uint32_t> indexes(in_view.size());
+    for (size_t i = 0; i < indexes.size(); ++i) indexes[i] = layer.index_of(in_view[i]);
+    return indexes;
+  }
+  bool knows(uint32_t id) const { return find_by_id<Entity>(told, id) != nullptr; }
 
-  std::vector<Entity> told;  // In order of id.
+  std::vector<Handle> in_view;
+  std::vector<Entity> told;  // In order of id. Under a budget, it lags behind `in_view`.
   Rationer rationer;
 };
-
-// Fills `seen` with what is within the view's radius, or known and within its outer radius.
-// Returns their indexes in the layer, which are valid until this thread's next call.
-template <class Exact>
-std::span<const uint32_t> look(const Layer<Exact>& layer, View view, std::span<const Entity> told,
-                               std::vector<Entity>& seen) {
-  const std::span<uint32_t> indexes = layer.grid.select(view);
-  // A loop of its own, so that these cache misses overlap.
-  seen.resize(indexes.size());
-  for (size_t i = 0; i < indexes.size(); ++i) seen[i] = layer.quantised[indexes[i]];
-  if (view.is_whole_room()) return indexes;
-
-  size_t kept = 0;
-  auto old = told.begin();
-  for (size_t i = 0; i < indexes.size(); ++i) {
-    const Entity& entity = seen[i];
-    while (old != told.end() && old->id < entity.id) ++old;
-    if (old != told.end() && old->id == entity.id) {
-      ++old;
-    } else if (distance(layer.exact[indexes[i]].position, view.centre) > view.radius) {
-      continue;
-    }
-    seen[kept] = entity;
-    indexes[kept++] = indexes[i];
-  }
-  seen.resize(kept);
-  return indexes.first(kept);
-}
 
 bool passes_through(View view, Vec2 from, Vec2 to) {
   Vec2 nearest = from - view.centre;
@@ -74,6 +54,15 @@ bool passes_through(View view, Vec2 from, Vec2 to) {
     nearest += path * std::clamp(-dot(nearest, path) / length_squared(path), 0.0F, 1.0F);
   }
   return length_squared(nearest) <= view.outer_radius() * view.outer_radius();
+}
+
+// The start of a ServerMessage with this snapshot, which is to go on for `more_bytes`.
+std::string begin_snapshot(const v1::Snapshot& snapshot, size_t more_bytes) {
+  const size_t bytes = snapshot.ByteSizeLong() + more_bytes;
+  std::string out = field_header(v1::ServerMessage::kSnapshotFieldNumber, bytes);
+  out.reserve(out.size() + bytes);
+  snapshot.AppendToString(&out);
+  return out;
 }
 
 void fill(const RoomStats& stats, v1::RoomStats& out) {
@@ -89,10 +78,9 @@ struct Viewer::State {
   void follow_player(std::span<const PlayerView> all);
   std::optional<std::string> plain(const RoomFrame& frame, const PlayerNames& names,
                                    v1::Snapshot& snapshot);
-  void fill_compact(const RoomFrame& frame, const PlayerNames& names, v1::CompactSnapshot& out);
-  template <class Exact>
-  size_t update(const Layer<Exact>& layer, Roster& roster, size_t bytes, uint32_t exempt_id,
-                v1::CompactList& out);
+  std::string compact(const RoomFrame& frame, const PlayerNames& names,
+                      const v1::Snapshot& snapshot);
+  size_t update(const Layer& layer, Cast& cast, size_t bytes, uint32_t exempt_id, Edits& out);
   void fill_names(const RoomFrame& frame, const PlayerNames& names, v1::CompactSnapshot& out);
   bool is_told(const EventBatch::Entry& event);
   bool sees(const EventBatch::Entry& event) const;
@@ -100,8 +88,8 @@ struct Viewer::State {
   ViewerSettings settings;
   View view;
   std::optional<ByteBudget> budget;
-  Roster enemies;
-  Roster players;
+  Cast enemies;
+  Cast players;
   std::vector<uint32_t> named;  // Players whose names it has, in order.
   size_t named_after_pruning = 0;
   std::vector<uint32_t> projectiles;  // Those whose start it was told, in order.
@@ -113,53 +101,57 @@ void Viewer::State::follow_player(std::span<const PlayerView> all) {
 
 std::optional<std::string> Viewer::State::plain(const RoomFrame& frame, const PlayerNames& names,
                                                 v1::Snapshot& snapshot) {
-  thread_local std::vector<Entity> seen;
-  for (const uint32_t index : look(frame.players(), view, players.told, seen)) {
-    fill(frame.players().exact[index], names, *snapshot.add_players());
+  for (const uint32_t index : players.look(frame.player_layer(), view)) {
+    fill(frame.players()[index], names, *snapshot.add_players());
   }
-  players.told = seen;
-
-  const auto indexes = look(frame.enemies(), view, enemies.told, seen);
-  const size_t enemy_bytes = plain_enemies_bytes(frame.enemies().exact, indexes);
-  const size_t bytes = snapshot.ByteSizeLong() + enemy_bytes;
-  std::string out = field_header(v1::ServerMessage::kSnapshotFieldNumber, bytes);
-  if (out.size() + bytes > kMaxServerFrameBytes) return std::nullopt;
-  enemies.told = seen;
-  out.reserve(out.size() + bytes);
-  snapshot.AppendToString(&out);
-  append_plain_enemies(frame.enemies().exact, indexes, enemy_bytes, out);
+  const std::vector<uint32_t> indexes = enemies.look(frame.enemy_layer(), view);
+  const size_t enemy_bytes = plain_enemies_bytes(frame.enemies(), indexes);
+  std::string out = begin_snapshot(snapshot, enemy_bytes);
+  if (out.size() + enemy_bytes > kMaxServerFrameBytes) return std::nullopt;
+  append_plain_enemies(frame.enemies(), indexes, enemy_bytes, out);
   return out;
 }
 
 // Returns how many entries were held back.
-template <class Exact>
-size_t Viewer::State::update(const Layer<Exact>& layer, Roster& roster, size_t bytes,
-                             uint32_t exempt_id, v1::CompactList& out) {
+size_t Viewer::State::update(const Layer& layer, Cast& cast, size_t bytes, uint32_t exempt_id,
+                             Edits& out) {
   thread_local std::vector<Entity> seen;
-  look(layer, view, roster.told, seen);
+  layer.look(view, cast.in_view, seen);
   size_t held_back = 0;
   if (budget) {
     Rationer::Terms terms{.bytes = bytes, .exempt_id = exempt_id};
     if (settings.player_id != 0 || !view.is_whole_room()) terms.centre = view.centre;
-    held_back = roster.rationer.hold_back(roster.told, seen, terms);
+    held_back = cast.rationer.hold_back(cast.told, seen, terms);
   }
-  encode_edits(roster.told, seen, out);
-  roster.told = seen;
+  encode_edits(cast.told, seen, out);
+  cast.told = seen;
   return held_back;
 }
 
-void Viewer::State::fill_compact(const RoomFrame& frame, const PlayerNames& names,
-                                 v1::CompactSnapshot& out) {
+std::string Viewer::State::compact(const RoomFrame& frame, const PlayerNames& names,
+                                   const v1::Snapshot& snapshot) {
+  thread_local Edits edits;
+  thread_local std::string body;
+  body.clear();
+  v1::CompactSnapshot rest;
+
   const size_t bytes = budget ? budget->allowance(frame.tick()) : 0;
-  const size_t player_bytes = frame.enemies().exact.empty() ? bytes : bytes / 2;
-  size_t held_back =
-      update(frame.players(), players, player_bytes, settings.player_id, *out.mutable_players());
-  if (!out.players().entered().empty()) fill_names(frame, names, out);
-  const size_t enemy_bytes = bytes - std::min(out.ByteSizeLong(), bytes / 2);
-  held_back += update(frame.enemies(), enemies, enemy_bytes, 0, *out.mutable_enemies());
-  out.set_held_back(static_cast<uint32_t>(held_back));
-  if (out.players().ByteSizeLong() == 0) out.clear_players();
-  if (out.enemies().ByteSizeLong() == 0) out.clear_enemies();
+  const size_t player_bytes = frame.enemies().empty() ? bytes : bytes / 2;
+  size_t held_back = update(frame.player_layer(), players, player_bytes, settings.player_id, edits);
+  edits.append_as(v1::CompactSnapshot::kPlayersFieldNumber, body);
+  if (!edits.entered.empty()) fill_names(frame, names, rest);
+
+  const size_t enemy_bytes = bytes - std::min(body.size() + rest.ByteSizeLong(), bytes / 2);
+  held_back += update(frame.enemy_layer(), enemies, enemy_bytes, 0, edits);
+  edits.append_as(v1::CompactSnapshot::kEnemiesFieldNumber, body);
+  rest.set_held_back(static_cast<uint32_t>(held_back));
+  rest.AppendToString(&body);
+
+  const std::string header = field_header(v1::Snapshot::kCompactFieldNumber, body.size());
+  std::string out = begin_snapshot(snapshot, header.size() + body.size());
+  out.append(header).append(body);
+  if (budget) budget->spend(kFramePrefixBytes + out.size());
+  return out;
 }
 
 void Viewer::State::fill_names(const RoomFrame& frame, const PlayerNames& names,
@@ -168,7 +160,7 @@ void Viewer::State::fill_names(const RoomFrame& frame, const PlayerNames& names,
   constexpr size_t kNamesNotWorthPruning = 16;
   if (named.size() >= 2 * named_after_pruning + kNamesNotWorthPruning) {
     std::erase_if(named, [&](uint32_t id) {
-      const bool gone = find_by_id<PlayerView>(frame.players().exact, id) == nullptr;
+      const bool gone = find_by_id(frame.players(), id) == nullptr;
       if (gone) out.add_forgotten_names(id);
       return gone;
     });
@@ -189,8 +181,8 @@ bool Viewer::State::sees(const EventBatch::Entry& event) const {
   const uint32_t own = settings.player_id;
   return (event.has_place && passes_through(view, event.from, event.to)) ||
          (own != 0 && (own == event.player_id || own == event.by_player_id)) ||
-         (event.player_id != 0 && players.has(event.player_id)) ||
-         (event.dead_enemy_id != 0 && enemies.has(event.dead_enemy_id));
+         (event.player_id != 0 && players.knows(event.player_id)) ||
+         (event.dead_enemy_id != 0 && enemies.knows(event.dead_enemy_id));
 }
 
 bool Viewer::State::is_told(const EventBatch::Entry& event) {
@@ -236,18 +228,13 @@ bool Viewer::wants_snapshots() const { return state_->settings.encoding != Encod
 
 std::optional<std::string> Viewer::snapshot(const RoomFrame& frame, const PlayerNames& names,
                                             const SnapshotExtras& extras) {
-  state_->follow_player(frame.players().exact);
-  v1::ServerMessage message;
-  v1::Snapshot& snapshot = *message.mutable_snapshot();
+  state_->follow_player(frame.players());
+  v1::Snapshot snapshot;
   snapshot.set_tick(frame.tick());
   snapshot.set_last_move_sequence(extras.last_move_sequence);
   if (extras.stats) fill(*extras.stats, *snapshot.mutable_stats());
   if (state_->settings.encoding != Encoding::kCompact) return state_->plain(frame, names, snapshot);
-
-  state_->fill_compact(frame, names, *snapshot.mutable_compact());
-  std::string out = message.SerializeAsString();
-  if (state_->budget) state_->budget->spend(kFramePrefixBytes + out.size());
-  return out;
+  return state_->compact(frame, names, snapshot);
 }
 
 std::vector<std::string> Viewer::events(const EventBatch& batch) {

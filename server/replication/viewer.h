@@ -57,8 +57,9 @@ class Viewer {
 
   bool wants_snapshots() const;
 
+  // `frame` is the same object every time.
   // Nothing if a plain snapshot would pass the 64 MiB that a frame may hold, which takes about
-  // 1,800,000 enemies in view. A compact one always fits.
+  // 2,000,000 enemies in view. A compact one always fits.
   std::optional<std::string> snapshot(const RoomFrame& frame, const PlayerNames& names,
                                       const SnapshotExtras& extras = {});
 

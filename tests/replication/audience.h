@@ -1,0 +1,61 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "proto/compact_decoder.h"
+#include "proto/framing.h"
+#include "replication/viewer.h"
+#include "throng/v1/throng.pb.h"
+
+namespace throng {
+
+// A room's contents, set by hand.
+struct Scene {
+  uint32_t tick = 0;
+  std::vector<EnemyView> enemies;
+  std::vector<PlayerView> players;
+  PlayerNames names;
+  RoomFrame frame;
+
+  // Two ticks on, as between snapshots at the default rates.
+  Scene& advance() {
+    frame.capture(tick += 2, enemies, players);
+    return *this;
+  }
+};
+
+inline v1::ServerMessage parsed(const std::string& bytes) {
+  v1::ServerMessage message;
+  EXPECT_TRUE(message.ParseFromString(bytes));
+  return message;
+}
+
+// A viewer, and the client at its other end.
+struct Onlooker {
+  explicit Onlooker(const ViewerSettings& settings) : viewer(settings) {}
+
+  const v1::Snapshot& look(const Scene& scene) {
+    const std::string message = viewer.snapshot(scene.frame, scene.names).value();
+    last_bytes = kFramePrefixBytes + message.size();
+    snapshot = parsed(message).snapshot();
+    if (snapshot.has_compact()) decoder.apply(snapshot.compact());
+    return snapshot;
+  }
+
+  std::vector<uint32_t> enemy_ids() const {
+    std::vector<uint32_t> ids;
+    for (const v1::Enemy& enemy : snapshot.enemies()) ids.push_back(enemy.id());
+    for (const compact::Entity& enemy : decoder.enemies()) ids.push_back(enemy.id);
+    return ids;
+  }
+
+  Viewer viewer;
+  compact::Decoder decoder;
+  v1::Snapshot snapshot;
+  size_t last_bytes = 0;
+};
+
+}  // namespace throng

@@ -1,0 +1,102 @@
+#include "replication/messages.h"
+
+#include <google/protobuf/text_format.h>
+#include <google/protobuf/util/message_differencer.h>
+
+#include "replication/audience.h"
+#include "world/world.h"
+
+namespace throng {
+namespace {
+
+template <class Message>
+void expect_message(const Message& message, const std::string& text) {
+  Message wanted;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &wanted));
+  EXPECT_TRUE(google::protobuf::util::MessageDifferencer::Equals(message, wanted))
+      << message.ShortDebugString();
+}
+
+void expect_event(const Event& event, const std::string& text) {
+  v1::Event message;
+  fill(event, message);
+  expect_message(message, text);
+}
+
+TEST(Messages, EveryEventKeepsEveryField) {
+  expect_event({9, Hit{{1, 2}, {3, 4}, 5, 6, {7, 8}}},
+               "tick:9 hit{victim{player_id:1 enemy_id:2} attacker{player_id:3 enemy_id:4} "
+               "damage:5 health:6 position{x:7 y:8}}");
+  expect_event({0, Death{{0, 1}, {2, 0}, {3, 4}, 5}},
+               "death{victim{enemy_id:1} killer{player_id:2} position{x:3 y:4} enemy_kind:5}");
+  expect_event({0, Shot{1, 2, {3, 4}, 0.5F, 6}},
+               "shot{player_id:1 weapon:2 position{x:3 y:4} heading:0.5 length:6}");
+  expect_event({0, ProjectileStart{1, {0, 2}, {3, 4}, {5, 6}, 7, 8}},
+               "projectile_start{id:1 owner{enemy_id:2} position{x:3 y:4} velocity{x:5 y:6} "
+               "radius:7 seconds:8}");
+  expect_event({0, ProjectileEnd{1, {2, 3}}}, "projectile_end{id:1 position{x:2 y:3}}");
+  expect_event({0, WaveStart{1, 2}}, "wave_start{number:1 enemies:2}");
+  expect_event({0, WaveClear{1, 2}}, "wave_clear{number:1 enemies:2}");
+  expect_event({0, Blocker{1, "gate", {{{2, 3}, {4, 5}}, false}, true, true}},
+               "blocker{id:1 name:'gate' outline{xy:[2,3,4,5]} open:true removed:true}");
+  expect_event({0, Respawn{1, {2, 3}, 4}}, "respawn{player_id:1 position{x:2 y:3} health:4}");
+  expect_event({0, SpeedChange{1, 2}}, "speed_change{player_id:1 speed:2}");
+}
+
+TEST(Messages, ACorrectionKeepsEveryField) {
+  expect_message(parsed(correction_message({1, 2, 3, {4, 5}, CorrectionReason::kWall})),
+                 "correction{id:2 sequence:3 position{x:4 y:5} reason:CORRECTION_REASON_WALL}");
+}
+
+class SmallWorld : public testing::Test {
+ protected:
+  static std::shared_ptr<const Stage> make_stage() {
+    Level level{.bounds = {{0, 0}, {20, 10}}, .pixels_per_unit = 16, .starts = {{2, 3}}};
+    level.walls.push_back({{{15, 1}, {15, 4}}, false});
+    Rules rules;
+    rules.player = {.radius = 0.5F, .dash_distance = 3, .dash_seconds = 0.25F};
+    rules.kinds.push_back({.name = "grunt", .build = {.radius = 0.25F}, .field_of_view = 2});
+    rules.weapons.push_back({.name = "gun"});
+    return std::make_shared<Stage>(level, rules);
+  }
+
+  Workers workers{1};
+  World world{make_stage(), workers};
+};
+
+TEST_F(SmallWorld, WelcomeIsItsFixedPartFollowedByTheRest) {
+  v1::ServerMessage rest;
+  fill_welcome(world, world.add_player(0), *rest.mutable_welcome());
+  expect_message(parsed(fixed_welcome(world.stage()) + rest.SerializeAsString()).welcome(), R"(
+      player_id:1 tick_rate:30 position{x:2 y:3} player_radius:0.5 player_speed:6
+      player_health:100 player_max_health:100 dash{distance:3 seconds:0.25 cooldown:1.5}
+      level{top_left{} bottom_right{x:20 y:10} pixels_per_unit:16 walls{xy:[15,1,15,4]}}
+      enemy_kinds{name:'grunt' radius:0.25 speed:3 max_health:100 field_of_view:2}
+      weapons{name:'gun' shape:WEAPON_SHAPE_RAY damage:10 range:20 cooldown:0.25})");
+}
+
+TEST_F(SmallWorld, OnlyWatchersAreWelcomedWithTheLures) {
+  world.set_lures(std::vector<Lure>{{.id = 4, .position = {5, 5}}});
+  v1::Welcome player;
+  v1::Welcome spectator;
+  fill_welcome(world, world.add_player(0), player);
+  fill_welcome(world, 0, spectator);
+  EXPECT_EQ(player.lures_size(), 0);
+  expect_message(spectator, "player_speed:6 lures{id:4 position{x:5 y:5}}");
+}
+
+TEST_F(SmallWorld, InspectListsEachEnemyAskedForOnceAndSkipsTheGone) {
+  world.add_player(0);
+  world.spawn("grunt", std::vector<Vec2>{{5, 5}, {7, 5}, {9, 5}}, 0);
+  v1::Inspect inspect;
+  for (const uint32_t id : {3, 99, 3}) inspect.add_enemy_ids(id);
+  expect_message(parsed(inspect_result(8, inspect, world, {{1, "one"}})).command_result(), R"(
+      id:8 snapshot{players{id:1 position{x:2 y:3} health:100 name:'one'}
+                    enemies{id:3 position{x:9 y:5} state:ENEMY_STATE_IDLE health:100}})");
+  inspect.set_all(true);
+  const v1::ServerMessage all = parsed(inspect_result(9, inspect, world, {}));
+  EXPECT_EQ(all.command_result().snapshot().enemies_size(), 3);
+}
+
+}  // namespace
+}  // namespace throng
