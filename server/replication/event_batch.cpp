@@ -11,14 +11,17 @@ namespace {
 using Entry = EventBatch::Entry;
 
 Entry along(Vec2 from, Vec2 path) {
-  return {.audience = Audience::kInView, .from = from, .to = from + path, .has_place = true};
+  return {.audience = Audience::kInView, .from = from, .to = from + path, .has_place = true, .reach = length(path)};
 }
 
 Entry harm(Actor victim, Actor culprit, Vec2 position, bool fatal) {
   Entry entry = along(position, {});
   entry.player_id = victim.player_id;
   entry.by_player_id = culprit.player_id;
-  entry.dead_enemy_id = fatal ? victim.enemy_id : 0;
+  if (fatal) {
+    entry.dead_enemy_id = victim.enemy_id;
+    entry.reach = Entry().reach;
+  }
   return entry;
 }
 
@@ -46,6 +49,7 @@ struct Addresser {
   }
   Entry operator()(const Respawn& respawn) const {
     Entry entry = along(respawn.position, {});
+    entry.reach = Entry().reach;  // Those who see where it fell are told too.
     entry.player_id = respawn.player_id;
     return entry;
   }
@@ -89,12 +93,18 @@ void EventBatch::append(const v1::Event& event, Entry entry) {
   event.AppendToString(&bytes_);
   entry.size = bytes_.size() - entry.offset;
   entries_.push_back(entry);
+  if (entry.dead_enemy_id != 0) {
+    dead_ids_.set(entry.dead_enemy_id % dead_ids_.size());
+    has_deaths_ = true;
+  }
 }
 
 void EventBatch::clear() {
   entries_.clear();
   players_.clear();
   bytes_.clear();
+  dead_ids_.reset();
+  has_deaths_ = false;
 }
 
 }  // namespace throng

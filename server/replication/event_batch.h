@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -36,6 +38,9 @@ class EventBatch {
     uint32_t started_projectile = 0;
     uint32_t ended_projectile = 0;
     bool has_place = false;
+    // Unless one of those two players is the client's, it concerns no view further than this from
+    // `from`. That rules out nearly every pair of event and client cheaply.
+    float reach = std::numeric_limits<float>::infinity();
     size_t offset = 0;
     size_t size = 0;
   };
@@ -50,6 +55,9 @@ class EventBatch {
   bool empty() const { return entries_.empty(); }
   std::span<const Entry> entries() const { return entries_; }
   std::span<const PlayerView> players() const { return players_; }
+  bool has_deaths() const { return has_deaths_; }
+  // True for every enemy that died, and for a few others.
+  bool may_have_died(uint32_t enemy_id) const { return dead_ids_[enemy_id % dead_ids_.size()]; }
   // As an element of Events.events, with its tag and length.
   std::string_view bytes(const Entry& entry) const {
     return std::string_view(bytes_).substr(entry.offset, entry.size);
@@ -62,6 +70,8 @@ class EventBatch {
   std::vector<Entry> entries_;
   std::vector<PlayerView> players_;
   std::string bytes_;
+  std::bitset<16384> dead_ids_;
+  bool has_deaths_ = false;
 };
 
 }  // namespace throng

@@ -82,6 +82,7 @@ struct Viewer::State {
                       const v1::Snapshot& snapshot);
   size_t update(const Layer& layer, Cast& cast, size_t bytes, uint32_t exempt_id, Edits& out);
   void fill_names(const RoomFrame& frame, const PlayerNames& names, v1::CompactSnapshot& out);
+  void find_dying(const EventBatch& batch);
   bool is_told(const EventBatch::Entry& event);
   bool sees(const EventBatch::Entry& event) const;
 
@@ -93,6 +94,7 @@ struct Viewer::State {
   std::vector<uint32_t> named;  // Players whose names it has, in order.
   size_t named_after_pruning = 0;
   std::vector<uint32_t> projectiles;  // Those whose start it was told, in order.
+  std::vector<uint32_t> dying;  // Enemies that it knows, and that the batch in hand may kill.
 };
 
 void Viewer::State::follow_player(std::span<const PlayerView> all) {
@@ -176,13 +178,22 @@ void Viewer::State::fill_names(const RoomFrame& frame, const PlayerNames& names,
   }
 }
 
+// One pass over the view is far cheaper than a search of it for each death in a large room.
+void Viewer::State::find_dying(const EventBatch& batch) {
+  dying.clear();
+  if (!batch.has_deaths() || view.is_whole_room()) return;
+  for (const Entity& enemy : enemies.told) {
+    if (batch.may_have_died(enemy.id)) dying.push_back(enemy.id);
+  }
+}
+
 bool Viewer::State::sees(const EventBatch::Entry& event) const {
   if (view.is_whole_room()) return true;
   const uint32_t own = settings.player_id;
   return (event.has_place && passes_through(view, event.from, event.to)) ||
          (own != 0 && (own == event.player_id || own == event.by_player_id)) ||
          (event.player_id != 0 && players.knows(event.player_id)) ||
-         (event.dead_enemy_id != 0 && enemies.knows(event.dead_enemy_id));
+         (event.dead_enemy_id != 0 && std::ranges::binary_search(dying, event.dead_enemy_id));
 }
 
 bool Viewer::State::is_told(const EventBatch::Entry& event) {
@@ -246,8 +257,16 @@ std::vector<std::string> Viewer::events(const EventBatch& batch) {
     body.clear();
   };
   state_->follow_player(batch.players());
+  state_->find_dying(batch);
+  const bool narrow = !state_->settings.director && !state_->view.is_whole_room();
+  const uint32_t own = state_->settings.player_id;
+  const Vec2 centre = state_->view.centre;
+  const float radius = state_->view.outer_radius();
   for (const EventBatch::Entry& event : batch.entries()) {
-    if (!state_->is_told(event)) continue;
+    const float reach = event.reach + radius;
+    const bool remote = narrow && length_squared(event.from - centre) > reach * reach &&
+                        event.player_id != own && event.by_player_id != own;
+    if (remote || !state_->is_told(event)) continue;
     body += batch.bytes(event);
     if (body.size() >= kEventsMessageBytes) flush();
   }
