@@ -11,7 +11,11 @@ namespace {
 using Entry = EventBatch::Entry;
 
 Entry along(Vec2 from, Vec2 path) {
-  return {.audience = Audience::kInView, .from = from, .to = from + path, .has_place = true, .reach = length(path)};
+  return {.audience = Audience::kInView,
+          .from = from,
+          .to = from + path,
+          .has_place = true,
+          .reach = length(path)};
 }
 
 Entry harm(Actor victim, Actor culprit, Vec2 position, bool fatal) {

@@ -94,7 +94,7 @@ struct Viewer::State {
   std::vector<uint32_t> named;  // Players whose names it has, in order.
   size_t named_after_pruning = 0;
   std::vector<uint32_t> projectiles;  // Those whose start it was told, in order.
-  std::vector<uint32_t> dying;  // Enemies that it knows, and that the batch in hand may kill.
+  std::vector<uint32_t> dying;        // Enemies that it knows, and that the batch in hand may kill.
 };
 
 void Viewer::State::follow_player(std::span<const PlayerView> all) {

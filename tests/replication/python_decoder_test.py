@@ -99,10 +99,10 @@ class PythonDecoder(unittest.TestCase):
         for turn in range(1, 31):
             kind = ["grunt", "runner"][turn % 2]
             ids = director.command(spawn_many={"kind": kind, "count": 10}).enemy_ids
-            director.command(despawn={"enemy_ids": [ids[0] - 7, ids[0] // 2]})
+            director.command(despawn={"enemy_ids": [max(ids[0] - 7, 0), ids[0] // 2]})
             director.command(damage={"enemy_ids": [max(ids[0] - 3, 1)], "amount": turn})
             far_end = {"x": 10 + 680 * (turn % 2), "y": 10}
-            director.command(teleport={"who": {"enemy_id": 4}, "position": far_end})
+            director.command(teleport={"who": {"enemy_id": 2}, "position": far_end})
             if turn % 7 == 0:
                 director.command(teleport={"who": {"player_id": player}, "position": far_end})
             director.command(step={"ticks": 20 if turn % 5 == 0 else 2})
