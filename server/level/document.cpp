@@ -15,13 +15,13 @@ constexpr double kLargestNumber = 1e12;
 
 }  // namespace
 
-Document Document::parse(std::string text) {
+Document Document::parse(std::string_view text) {
   const std::string_view content = trimmed(text);
   if (content.empty()) fail("the file is empty");
   if (content.starts_with("version https://git-lfs")) {
     fail("this is a Git LFS pointer; fetch the file with `git lfs pull`");
   }
-  if (content.front() == '<') return parse_xml(std::move(text));
+  if (content.front() == '<') return parse_xml(text);
   if (content.front() == '{') return parse_json(text);
   fail("not a Tiled, LDtk or Moving AI file");
 }

@@ -20,7 +20,7 @@ class Document {
   enum Type : uint8_t { kNumber, kString, kList, kMap };
 
   // Takes UTF-8, and tells the two languages apart by the first character.
-  static Document parse(std::string text);
+  static Document parse(std::string_view text);
 
   Node root() const;
   size_t value_count() const { return entries_.size(); }
@@ -59,7 +59,7 @@ class Document {
 };
 
 Document parse_json(std::string_view text);
-Document parse_xml(std::string text);
+Document parse_xml(std::string_view text);
 
 // A value in a Document. One that is absent or null is false, and has no children.
 class Node {

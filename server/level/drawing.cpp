@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "geometry/walls.h"
 #include "level/limits.h"
 #include "level/text.h"
 
@@ -46,6 +47,23 @@ Affine fit_image(Cell cell, Point from, Point to) {
   if ((cell & kFlipAcross) != 0) fit = fit.then({{-1, 0}, {0, 1}, {1, 0}});
   if ((cell & kFlipDown) != 0) fit = fit.then({{1, 0}, {0, -1}, {0, 1}});
   return fit.then(Affine::scale(to));
+}
+
+Rect Drawing::bounds() const {
+  const Rect bounds{in_units(low), in_units(high)};
+  const Vec2 size = bounds.size();
+  if (!(size.x <= kMaxLevelSide && size.y <= kMaxLevelSide)) {
+    fail("past the limit of " + with_commas(static_cast<size_t>(kMaxLevelSide)) +
+         " units on a side of the level");
+  }
+  const Rect limit = Rect::around({}, kMaxCoordinate);
+  if (!limit.contains(bounds.low) || !limit.contains(bounds.high)) {
+    fail("past the limit of " + with_commas(static_cast<size_t>(kMaxCoordinate)) +
+         " units from the origin");
+  }
+  constexpr float kSmallestSide = 0.25F;  // A map of one flat tile.
+  if (size.x < kSmallestSide || size.y < kSmallestSide) fail("the level is too small to stand in");
+  return bounds;
 }
 
 void Tally::add(const Tags& tags) {

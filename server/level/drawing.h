@@ -127,6 +127,8 @@ struct Drawing {
   std::vector<Layer> layers;
   std::vector<std::string> notes;
 
+  // In units. Throws if the level is too large.
+  Rect bounds() const;
   Vec2 in_units(Point p) const {
     return {static_cast<float>(p.x / pixels_per_unit), static_cast<float>(p.y / pixels_per_unit)};
   }

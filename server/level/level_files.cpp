@@ -63,8 +63,8 @@ std::string LevelFiles::read(const fs::path& path) {
   return to_utf8(std::move(bytes));
 }
 
-Document LevelFiles::parse(std::string text) {
-  Document document = Document::parse(std::move(text));
+Document LevelFiles::parse(std::string_view text) {
+  Document document = Document::parse(text);
   kValues.check(values_ += document.value_count());
   return document;
 }

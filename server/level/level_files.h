@@ -24,7 +24,7 @@ class LevelFiles {
 
   // As UTF-8.
   std::string read(const std::filesystem::path& path);
-  Document parse(std::string text);
+  Document parse(std::string_view text);
 
   // The file that `reference` names, as written in the file `from`. Each is parsed only once.
   const File& follow(std::string_view reference, const std::filesystem::path& from);

@@ -29,7 +29,7 @@ constexpr Limit kShapes{200'000, "shapes"};
 constexpr Limit kShapePoints{2'000'000, "points in all shapes"};
 // Counts every copy that a template or a tile hands down.
 constexpr Limit kTagBytes{48 << 20, "bytes of names and properties"};
-// A rectangle, or a row of solid tiles, has four. A shape on each of 1,024 by 1,024 tiles fits.
+// A rectangle, or a row of solid tiles, has four.
 constexpr Limit kSolidPoints{5'000'000, "corners in the solid shapes"};
 // A chequerboard of 1,024 by 1,024 fits, and the walls still fit in one frame to a client.
 constexpr Limit kWallFaces{3'000'000, "wall faces"};

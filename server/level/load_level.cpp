@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "geometry/walls.h"
 #include "level/places.h"
 #include "level/readers.h"
 #include "level/text.h"
@@ -16,36 +15,26 @@ using namespace levels;
 
 Drawing read_drawing(const std::filesystem::path& path, LevelFiles files,
                      const LevelOptions& options) {
-  std::string text = files.read(path);
-  const bool is_text_map = is_moving_ai(text);
-  const Document document = is_text_map ? Document() : files.parse(std::exchange(text, {}));
-  if (!is_text_map && is_ldtk(document.root()))
-    return read_ldtk(document.root(), path, files, options.ldtk_level);
-  if (!options.ldtk_level.empty()) fail("ldtk_level is set, but this is not an LDtk project");
-  return is_text_map ? read_moving_ai(text) : read_tiled(document.root(), path, files);
-}
-
-Rect bounds_of(const Drawing& drawing) {
-  const Rect bounds{drawing.in_units(drawing.low), drawing.in_units(drawing.high)};
-  const Vec2 size = bounds.size();
-  if (!(size.x <= kMaxLevelSide && size.y <= kMaxLevelSide)) {
-    fail("past the limit of " + with_commas(static_cast<size_t>(kMaxLevelSide)) +
-         " units on a side of the level");
+  const auto expect_no_level_name = [&] {
+    if (!options.ldtk_level.empty()) fail("ldtk_level is set, but this is not an LDtk project");
+  };
+  Document document;
+  // The text is freed before the tiles are unpacked.
+  if (const std::string text = files.read(path); is_moving_ai(text)) {
+    expect_no_level_name();
+    return read_moving_ai(text);
+  } else {
+    document = files.parse(text);
   }
-  const Rect limit = Rect::around({}, kMaxCoordinate);
-  if (!limit.contains(bounds.low) || !limit.contains(bounds.high)) {
-    fail("past the limit of " + with_commas(static_cast<size_t>(kMaxCoordinate)) +
-         " units from the origin");
-  }
-  constexpr float kSmallestSide = 0.25F;  // A map of one flat tile.
-  if (size.x < kSmallestSide || size.y < kSmallestSide) fail("the level is too small to stand in");
-  return bounds;
+  if (is_ldtk(document.root())) return read_ldtk(document.root(), path, files, options.ldtk_level);
+  expect_no_level_name();
+  return read_tiled(document.root(), path, files);
 }
 
 LoadedLevel load(const std::filesystem::path& path, LevelFiles files, const LevelOptions& options) {
   return within(printable(path.string()), [&] {
     const Drawing drawing = read_drawing(path, std::move(files), options);
-    LoadedLevel loaded{.level = {.bounds = bounds_of(drawing),
+    LoadedLevel loaded{.level = {.bounds = drawing.bounds(),
                                  .pixels_per_unit = static_cast<float>(drawing.pixels_per_unit)},
                        .notes = drawing.notes};
     const WallChoice choice = choose_walls(drawing, options.walls);

@@ -14,11 +14,11 @@ namespace {
 
 constexpr size_t kPointsInPart = 256;
 
-// Work is counted in points moved, at some 10 ns each. The allowance is several times what tiles
-// and hand-drawn shapes need, and stops only heaps of long shapes that cross each other.
-constexpr size_t kBaseWork = 30'000'000;
-constexpr size_t kWorkForPoint = 150;
-constexpr size_t kWorkOfClipperPoint = 25;
+// Long shapes that cross each other make work out of all proportion to the file. It is counted in
+// points that cutting adds, and the allowance is several times what tiles and drawn shapes need.
+constexpr size_t kBaseWork = 1'200'000;
+constexpr size_t kWorkForPoint = 2;
+constexpr size_t kWorkOfCrossing = 4;
 
 enum class Axis : uint8_t { kX, kY };
 
@@ -64,25 +64,14 @@ Solids cut(const Solids& solids, Axis axis, int32_t at, int side) {
   return part;
 }
 
+size_t size_of(const Solids& solids) { return solids.boxes.size() + solids.points.size(); }
 size_t point_count(const Solids& solids) { return 4 * solids.boxes.size() + solids.points.size(); }
-
-ClipperLib::Paths clipper_union(const ClipperLib::Paths& paths, ClipperLib::PolyFillType fill) {
-  ClipperLib::Clipper clipper;
-  ClipperLib::Paths result;
-  // Adding fails only if no path has an area.
-  if (clipper.AddPaths(paths, ClipperLib::ptSubject, true) &&
-      !clipper.Execute(ClipperLib::ctUnion, result, fill, fill)) {
-    fail("the solid shapes could not be merged");
-  }
-  return result;
-}
 
 class Merger {
  public:
   explicit Merger(size_t points) : work_left_(kBaseWork + kWorkForPoint * points) {}
 
   void add(Solids solids, GridBox area) {
-    spend(solids.boxes.size() + solids.points.size(), area);
     if (std::ranges::count(solids.boxes, area) > 0) solids = {.boxes = {area}};
     const GridPoint size{area.high.x - area.low.x, area.high.y - area.low.y};
     const Axis axis = size.x > size.y ? Axis::kX : Axis::kY;
@@ -91,7 +80,7 @@ class Merger {
       if (solids.rings.empty() && points <= kPointsInPart) {
         add_boxes(solids.boxes, area);
       } else {
-        spend(kWorkOfClipperPoint * points * (1 + points / kPointsInPart), area);
+        if (points > kPointsInPart) spend(points * points / kPointsInPart, area);
         add_polygons(solids, area);
       }
       kWallFaces.check(edges.final.size() + edges.shared.size());
@@ -102,8 +91,10 @@ class Merger {
     GridBox lower = area;
     GridBox upper = area;
     along(lower.high, axis) = along(upper.low, axis) = middle;
+    const size_t before = size_of(solids);
     Solids below = cut(solids, axis, middle, -1);
     solids = cut(solids, axis, middle, 1);
+    spend(std::max(size_of(below) + size_of(solids), before) - before, area);
     add(std::move(below), lower);
     add(std::move(solids), upper);
   }
@@ -120,7 +111,7 @@ class Merger {
     work_left_ -= work;
   }
 
-  // Paints the boxes on a grid of their own coordinates, which is ten times as quick as Clipper.
+  // Paints the boxes on a grid of their own coordinates, which is far quicker than Clipper.
   void add_boxes(std::span<const GridBox> boxes, GridBox area) {
     const auto lines_of = [&](Axis axis) {
       std::vector<int32_t> lines;
@@ -172,6 +163,22 @@ class Merger {
     }
   }
 
+  ClipperLib::Paths unite(const ClipperLib::Paths& paths, ClipperLib::PolyFillType fill,
+                          GridBox area) {
+    ClipperLib::Clipper clipper;
+    ClipperLib::Paths result;
+    // Adding fails only if no path has an area.
+    if (clipper.AddPaths(paths, ClipperLib::ptSubject, true) &&
+        !clipper.Execute(ClipperLib::ctUnion, result, fill, fill)) {
+      fail("the solid shapes could not be merged");
+    }
+    ptrdiff_t crossings = 0;
+    for (const ClipperLib::Path& path : result) crossings += std::ssize(path);
+    for (const ClipperLib::Path& path : paths) crossings -= std::ssize(path);
+    if (crossings > 0) spend(kWorkOfCrossing * crossings, area);
+    return result;
+  }
+
   void add_polygons(const Solids& solids, GridBox area) {
     ClipperLib::Paths paths;
     for (const auto [low, high] : solids.boxes) {
@@ -188,8 +195,7 @@ class Merger {
         paths.push_back(std::move(path));
         continue;
       }
-      for (ClipperLib::Path& simple : clipper_union({path}, ClipperLib::pftEvenOdd)) {
-        spend(kWorkOfClipperPoint * simple.size(), area);
+      for (ClipperLib::Path& simple : unite({path}, ClipperLib::pftEvenOdd, area)) {
         paths.push_back(std::move(simple));
       }
     }
@@ -197,8 +203,7 @@ class Merger {
       return GridPoint{static_cast<int32_t>(p.X), static_cast<int32_t>(p.Y)};
     };
     // Clipper leaves a few seams, so any of its edges may be shared.
-    for (const ClipperLib::Path& path : clipper_union(paths, ClipperLib::pftNonZero)) {
-      spend(kWorkOfClipperPoint * path.size(), area);
+    for (const ClipperLib::Path& path : unite(paths, ClipperLib::pftNonZero, area)) {
       for (size_t i = 0; i < path.size(); ++i) {
         edges.shared.push_back({narrowed(path[i]), narrowed(path[(i + 1) % path.size()])});
       }

@@ -1,85 +1,120 @@
-#include <algorithm>
-#include <pugixml.hpp>
+#include <expat.h>
+
+#include <exception>
+#include <memory>
+#include <utility>
 
 #include "level/document.h"
-#include "level/limits.h"
 #include "level/text.h"
 
 namespace throng::levels {
 namespace {
 
-// Refuses an outsize file before pugixml spends 64 bytes on each element.
-void survey(std::string_view text) {
-  size_t values = 0;
-  size_t depth = 0;
-  for (size_t i = 0; i + 1 < text.size(); ++i) {
-    const char c = text[i];
-    const char next = text[i + 1];
-    if ((c == '<' && next == '/') || (c == '/' && next == '>')) {
-      depth -= depth > 0;
-    } else if (c == '<' && next != '!' && next != '?') {
-      kNesting.check(++depth);
-      ++values;
-    } else if (c == '=' && (next == '"' || next == '\'')) {
-      ++values;
+// Expat copies what it is given.
+constexpr size_t kSliceBytes = 4 << 20;
+
+class Builder {
+ public:
+  explicit Builder(XML_Parser parser) : parser_(parser) {
+    XML_SetUserData(parser, this);
+    XML_SetElementHandler(parser, guarded<&Builder::start>, guarded<&Builder::end>);
+    XML_SetCharacterDataHandler(parser, guarded<&Builder::characters>);
+    XML_SetEntityDeclHandler(parser, [](void* self, auto...) { guarded<&Builder::entity>(self); });
+  }
+
+  Document document;
+  std::exception_ptr failure;
+
+ private:
+  // An exception must not pass through C.
+  template <auto Handler, class... Arguments>
+  static void guarded(void* self, Arguments... arguments) {
+    auto& builder = *static_cast<Builder*>(self);
+    try {
+      if (!builder.failure) (builder.*Handler)(arguments...);
+    } catch (...) {
+      builder.failure = std::current_exception();
+      XML_StopParser(builder.parser_, XML_FALSE);
     }
   }
-  kValues.check(values);
-}
 
-// Tiled's oldest encoding has an element for each tile. It becomes the list that JSON would have.
-void add_tile_elements(pugi::xml_node element, Document& document) {
-  document.open("data", Document::kList);
-  for (const pugi::xml_node tile : element.children("tile")) {
-    const std::string_view gid = tile.attribute("gid").as_string("0");
-    if (const std::optional<double> number = number_in(gid)) {
+  void start(const char* name, const char** attributes) {
+    const std::string_view tag = name;
+    text_.clear();
+    if (tile_depth_ > 0 || (tag == "tile" && in_data_)) return start_tile(attributes);
+    end_tiles();
+    document.open(tag, Document::kMap);
+    for (; *attributes != nullptr; attributes += 2) document.add(attributes[0], attributes[1]);
+    in_data_ = tag == "data" || tag == "chunk";
+  }
+
+  // Tiled's oldest encoding has an element for each tile. It becomes the list that JSON would have.
+  void start_tile(const char** attributes) {
+    if (++tile_depth_ > 1) return;
+    if (!std::exchange(listing_tiles_, true)) document.open("data", Document::kList);
+    std::string_view id = "0";
+    for (; *attributes != nullptr; attributes += 2) {
+      if (std::string_view(attributes[0]) == "gid") id = attributes[1];
+    }
+    if (const std::optional<double> number = number_in(id)) {
       document.add("", *number);
     } else {
-      document.add("", gid);
+      document.add("", id);
     }
   }
-  document.close();
-}
 
-void add_element(pugi::xml_node element, Document& document) {
-  const std::string_view tag = element.name();
-  document.open(tag, Document::kMap);
-  for (const pugi::xml_attribute attribute : element.attributes()) {
-    document.add(attribute.name(), attribute.value());
+  void end_tiles() {
+    if (std::exchange(listing_tiles_, false)) document.close();
   }
-  if ((tag == "data" || tag == "chunk") && element.child("tile")) {
-    add_tile_elements(element, document);
-  } else {
-    if (element.text()) document.add(Document::kText, element.text().get());
-    for (const pugi::xml_node child : element.children()) {
-      if (child.type() == pugi::node_element) add_element(child, document);
+
+  void end(const char* /*name*/) {
+    if (tile_depth_ > 0) {
+      --tile_depth_;
+      return;
     }
+    end_tiles();
+    if (!trimmed(text_).empty()) document.add(Document::kText, text_);
+    text_.clear();
+    document.close();
+    in_data_ = false;
   }
-  document.close();
-}
+
+  void characters(const char* text, int size) { text_.append(text, size); }
+
+  // No editor writes one, and they can multiply a small file.
+  void entity() { fail("XML entities cannot be declared in a level"); }
+
+  XML_Parser parser_;
+  std::string text_;
+  bool in_data_ = false;
+  bool listing_tiles_ = false;
+  size_t tile_depth_ = 0;
+};
 
 }  // namespace
 
-Document parse_xml(std::string text) {
-  survey(text);
-  // Parsing in place overwrites some line ends, so their places are noted first.
-  std::vector<bool> is_line_end(text.size());
-  for (size_t at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) {
-    is_line_end[at] = true;
+Document parse_xml(std::string_view text) {
+  // The text is UTF-8 by now, whatever it declares.
+  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(
+      XML_ParserCreate("UTF-8"), &XML_ParserFree);
+  if (!parser) throw std::bad_alloc();
+  Builder builder(parser.get());
+  const size_t start = text.find('<');  // Expat allows no space before the declaration.
+  for (size_t at = start; at < text.size(); at += kSliceBytes) {
+    const std::string_view slice = text.substr(at, kSliceBytes);
+    const bool is_last = at + slice.size() == text.size();
+    if (XML_Parse(parser.get(), slice.data(), static_cast<int>(slice.size()), is_last) ==
+        XML_STATUS_OK)
+      continue;
+    if (builder.failure) std::rethrow_exception(builder.failure);
+    const XML_Error error = XML_GetErrorCode(parser.get());
+    const bool is_cut = error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN ||
+                        error == XML_ERROR_PARTIAL_CHAR;
+    fail(line_at(text, start + XML_GetCurrentByteIndex(parser.get())) +
+         (is_cut ? ": the XML is cut short"
+                 : std::string(": not valid XML: ") + XML_ErrorString(error)));
   }
-  const size_t last_tag = text.rfind('<');
-  pugi::xml_document xml;
-  const pugi::xml_parse_result result =
-      xml.load_buffer_inplace(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!result) {
-    const size_t offset = std::min<size_t>(result.offset, text.size());
-    const auto line = 1 + std::count(is_line_end.begin(), is_line_end.begin() + offset, true);
-    fail("line " + std::to_string(line) + ": not valid XML: " + result.description() +
-         (offset >= last_tag ? "; the file may be cut short" : ""));
-  }
-  Document document;
-  add_element(xml.document_element(), document);
-  return document;
+  return std::move(builder.document);
 }
 
 }  // namespace throng::levels

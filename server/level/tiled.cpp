@@ -38,6 +38,7 @@ class MapReader {
     drawing_.pixels_per_unit = cell_size_.x;
     drawing_.high = size_ * cell_size_;
     list_layers(map, Layer::kNoGroup);
+    if (!infinite_) drawing_.bounds();  // Refuses an outsize map before it is unpacked.
   }
 
   void read_contents(TiledPalette& palette) {

@@ -68,7 +68,7 @@ class Collector {
   explicit Collector(const Drawing& drawing)
       : drawing_(drawing),
         to_units_(Affine::scale({1 / drawing.pixels_per_unit, 1 / drawing.pixels_per_unit})),
-        bounds_{drawing.in_units(drawing.low), drawing.in_units(drawing.high)},
+        bounds_(drawing.bounds()),
         is_solid_(drawing.tiles.size()) {}
 
   void add_layer(const Layer& layer, const WallChoice::InLayer& choice) {

@@ -95,7 +95,9 @@ TEST(SavedFiles, ATruncatedFileIsAlwaysRefused) {
       EXPECT_THAT(refusal(whole.substr(0, size)), StartsWith("map: ")) << size;
   }
   EXPECT_EQ(refusal(json.substr(0, json.size() - 4)), "map: line 2: the JSON is cut short");
-  EXPECT_THAT(refusal("<map>\n<layer>\n<data>1,"), HasSubstr("line 3: not valid XML"));
+  EXPECT_THAT(refusal("<map>\n<layer>\n<data>1,"), HasSubstr("line 3: the XML is cut short"));
+  EXPECT_THAT(refusal("\n<map>\n<layer></map>"),
+              HasSubstr("line 3: not valid XML: mismatched tag"));
 }
 
 TEST(SavedFiles, OtherKindsOfFileAreNamed) {
@@ -115,7 +117,7 @@ TEST(SavedFiles, BadNumbersNameTheirPlace) {
 
 TEST(SavedFiles, NamesCannotControlATerminal) {
   const LoadedLevel loaded =
-      load(tmx(objects("a&#27;[2J&#10;b", square(0, R"(name="x&#155;&#8238;")"))));
+      load(tmx(objects("a&#155;[2J&#10;b", square(0, R"(name="x&#155;&#8238;")"))));
   EXPECT_THAT(loaded.warnings, has_line(R"("a?[2J?b")"));
   EXPECT_EQ(loaded.level.marks[0].name, "x??");
 }
@@ -142,6 +144,11 @@ TEST(Limits, CountsAndDepthsAreRefused) {
   EXPECT_THAT(refusal(tmx(objects("a", repeated("<object/>", 200'001)))),
               HasSubstr("200,000 shapes"));
   EXPECT_THAT(refusal(tmx(repeated("<a/>", 4'000'001))), HasSubstr("4,000,000 JSON values or XML"));
+}
+
+TEST(Limits, XmlEntitiesAreNeverExpanded) {
+  EXPECT_THAT(refusal("<!DOCTYPE map [<!ENTITY a 'aaaa'>]>" + tmx("&a;")), HasSubstr("entities"));
+  EXPECT_EQ(refusal("<!DOCTYPE map SYSTEM 'map.dtd'>" + tmx("")), "loaded");
 }
 
 TEST(Limits, ACompressedBombIsNotUnpacked) {

@@ -208,7 +208,7 @@ TEST(Tiled, BrokenReferencesNameTheFileAndTheCause) {
   EXPECT_EQ(refusal(map, {{"t.tx", R"(<template><object template="./t.tx"/></template>)"}}),
             R"(map: layer "a": object 3: template "t.tx": template "./t.tx": it includes itself)");
   EXPECT_THAT(refusal(map, {{"t.tx", "<template>\n<object"}}),
-              HasSubstr("t.tx: line 2: not valid XML"));
+              HasSubstr("t.tx: line 2: the XML is cut short"));
   EXPECT_THAT(refusal(tmx(R"(<tileset source="map"/>)")), HasSubstr("not a tileset"));
 }
 
