@@ -114,6 +114,17 @@ void add_room_flags(CLI::App& app, RoomLimits& limits) {
              "How long a room stands empty before it closes");
 }
 
+CLI::App& add_check_command(CLI::App& app, CheckRequest& check) {
+  CLI::App& command =
+      *app.add_subcommand("check", "Load a world without listening, and report on it");
+  begin_group(command, "Options");
+  command.add_option("WORLD", check.world, "A world file or a bare level; without it, the demo")
+      ->type_name("FILE");
+  command.add_option("--picture", check.picture, "Draw the level to this SVG file")
+      ->type_name("FILE");
+  return command;
+}
+
 CLI::App& add_token_command(CLI::App& app, TokenRequest& token) {
   CLI::App& command =
       *app.add_subcommand("token", "Print a join token signed with THRONG_JOIN_SECRET");
@@ -173,6 +184,8 @@ Request read_flags(int argc, const char* const* argv) {
   add_port_flags(app, serve);
   add_connection_flags(app, serve.game_port.limits);
   add_room_flags(app, serve.rooms.limits);
+  CheckRequest check;
+  const CLI::App& check_command = add_check_command(app, check);
   TokenRequest token{.identity = "trial"};
   const CLI::App& token_command = add_token_command(app, token);
   name_variables(app, "THRONG_");
@@ -186,6 +199,10 @@ Request read_flags(int argc, const char* const* argv) {
     throw std::runtime_error(std::string(error.what()) + "; see --help");
   }
 
+  if (check_command.parsed()) {
+    if (check.world.empty()) check.world = serve.world;
+    return check;
+  }
   if (token_command.parsed()) {
     token.secret = join_secret();
     return token;

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "app/check.h"
 #include "net/options.h"
 #include "ops/log.h"
 #include "ops/status_port.h"
@@ -31,7 +32,7 @@ struct TokenRequest {
 // The help or the version has been printed.
 struct NothingToDo {};
 
-using Request = std::variant<NothingToDo, ServeRequest, TokenRequest>;
+using Request = std::variant<NothingToDo, ServeRequest, CheckRequest, TokenRequest>;
 
 // Reads the command line and the THRONG_ variables. Throws std::runtime_error with one line.
 Request read_flags(int argc, const char* const* argv);

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <ctime>
 #include <exception>
+#include <iostream>
 #include <stdexcept>
 
 #include "app/flags.h"
@@ -16,6 +17,11 @@ int run(const NothingToDo&) { return 0; }
 
 int run(const ServeRequest& request) {
   serve(request);
+  return 0;
+}
+
+int run(const CheckRequest& request) {
+  check_world(request, std::cout);
   return 0;
 }
 

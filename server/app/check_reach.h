@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "world/stage.h"
+
+namespace throng {
+
+enum class Doors : uint8_t { kAsDrawn, kOpen };
+
+// In square units, roughly.
+struct Ground {
+  size_t all = 0;
+  size_t reached = 0;
+};
+
+// Who can walk where on a stage.
+class Reach {
+ public:
+  explicit Reach(const Stage& of_stage);
+
+  const Terrain& terrain(Doors doors) const {
+    return doors == Doors::kOpen ? open_ : stage.terrain;
+  }
+  bool has_closed_door() const { return !stage.terrain.walls().blockers().empty(); }
+
+  // The region of a body that is put at the point and pushed out of the walls.
+  Region region_near(Vec2 point, float radius, Doors doors) const;
+
+  // Indexed by region: whether a body there can walk to one of the goals.
+  std::vector<bool> regions_reaching(std::span<const Vec2> goals, float radius, Doors doors) const;
+  std::vector<bool> regions_reaching_starts(float radius, Doors doors) const {
+    return regions_reaching(starts, radius, doors);
+  }
+
+  // Where such a body fits, and how much of that leads to a start.
+  Ground ground(float radius, Doors doors) const;
+
+  const Stage& stage;
+  std::vector<Vec2> starts;  // For players who start anywhere, a sample of the places.
+
+ private:
+  Terrain open_;
+};
+
+}  // namespace throng
