@@ -52,7 +52,8 @@ class Outside(unittest.TestCase):
         server = prefix / "bin/throng-server"
         for program in (prefix / "bin").iterdir():
             self.assertFalse(f"{ROOT}/server/worlds".encode() in program.read_bytes(), program)
-        run(server, "check", prefix / "share/throng/worlds/crypt.toml", cwd=Path("/"))
+        with running_server(server, prefix / "share/throng/worlds", "crypt.toml", "--paused"):
+            pass
         # Marked, so that a page served from the checkout would be noticed.
         page = prefix / "share/throng/web/index.html"
         self.assertEqual(page.exists(), PAGE.exists())
@@ -133,7 +134,7 @@ class Packages(Outside):
         self.assertNotIn("-dev", depends)
         run("dpkg-deb", "--extract", deb, self.folder / "root")
         unit = (self.folder / "root/usr/lib/systemd/system/throng.service").read_text()
-        self.assertIn("\nExecStart=throng-server\n", unit)
+        self.assertIn('\nExecStart="/usr/bin/throng-server"\n', unit)
         self.assert_serves_the_demo(self.folder / "root/usr")
 
     def test_the_tarball_works_wherever_it_is_unpacked(self) -> None:
