@@ -6,6 +6,8 @@
 #include <asio/write.hpp>
 #include <future>
 #include <thread>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "proto/framing.h"
@@ -264,9 +266,11 @@ class Link::Connection : public std::enable_shared_from_this<Connection> {
     while (!failure) {
       const Frame frame = frames_.next(input, kMaxServerFrameBytes);
       if (frame.status == Frame::kIncomplete) break;
+      const bool is_first = !heard_message_;
       if (frame.status == Frame::kTooLarge || !deliver(frame.payload)) {
         fail({Reason::kBadReply, network_.where() + " does not speak Throng's protocol" + hint()});
       }
+      if (is_first) std::exchange(frames_, {});  // Frees the room that the level took.
     }
     reading_ = false;
     read();

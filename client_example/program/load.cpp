@@ -16,6 +16,8 @@ namespace {
 constexpr std::chrono::milliseconds kNap{2};
 // After this, the bots get their turn to move even if there is more to read.
 constexpr std::chrono::milliseconds kPollBudget{10};
+// Likewise for the bots' turns, in seconds. It is shorter, as unread snapshots spoil the figures.
+constexpr double kStepBudget = 0.005;
 // Seconds between the lines of progress.
 constexpr double kTerminalProgressPeriod = 0.5;
 constexpr double kLogProgressPeriod = 5;
@@ -40,19 +42,17 @@ class LoadTest {
   }
 
   void pass() {
-    const bool caught_up = swarm_.network.poll(kPollBudget);
+    const bool read_all = swarm_.network.poll(kPollBudget);
     const double now = load_clock();
-    if (caught_up) {
-      if (swarm_.measuring) lag_ms_.add((now - caught_up_at_) * 1000);
-      caught_up_at_ = now;
-    }
     if (swarm_.measuring) {
       churn(now);
     } else {
       ramp(now);
     }
-    step_bots(now);
-    if (caught_up) std::this_thread::sleep_for(kNap);
+    if (!step_bots() || !read_all) return;
+    if (swarm_.measuring) lag_ms_.add((now - caught_up_at_) * 1000);
+    caught_up_at_ = now;
+    std::this_thread::sleep_for(kNap);
   }
 
   std::string progress(double now) const {
@@ -133,14 +133,19 @@ class LoadTest {
   }
 
   // The bots take turns, evenly spread over each period. Turns that are a period late are lost.
-  void step_bots(double now) {
+  // Returns false if the budget ran out first.
+  bool step_bots() {
+    const double now = load_clock();
     const size_t count = bots_.size();
     const auto due = static_cast<uint64_t>((now - began_) * options_.move_rate * count);
     for (turn_ = std::max(turn_ + count, due) - count; turn_ < due; ++turn_) {
       const size_t index = turn_ % count;
-      if (bots_[index]) bots_[index]->step(load_clock());
-      if (index < spectators_.size() && spectators_[index]) spectators_[index]->step(load_clock());
+      const double moment = load_clock();
+      if (moment - now > kStepBudget) return false;
+      if (bots_[index]) bots_[index]->step(moment);
+      if (index < spectators_.size() && spectators_[index]) spectators_[index]->step(moment);
     }
+    return true;
   }
 
   void add_rooms(LoadReport& report) const {
@@ -152,8 +157,12 @@ class LoadTest {
       report.tick_rate += rate / tallies_.size();
       report.slowest_tick_rate =
           &tally == &tallies_.front() ? rate : std::min(report.slowest_tick_rate, rate);
-      report.judged_ticks += tally.late_ticks.ticks();
-      report.late_ticks += static_cast<uint64_t>(std::max(tally.late_ticks.change(), 0.0));
+      // A tick that was dropped is late, but has no number.
+      const auto late = static_cast<uint64_t>(std::max(tally.late_ticks.change(), 0.0));
+      const auto due = static_cast<uint64_t>(tally.report_time.change() * report.wanted_tick_rate);
+      const uint64_t run = tally.late_ticks.ticks();
+      report.late_ticks += late;
+      report.judged_ticks += std::max(late, std::clamp(due, run, run + late));
       tick_seconds += tally.tick_seconds;
       reports += tally.reports;
     }
@@ -172,7 +181,7 @@ class LoadTest {
   double measured_from_ = 0;
   double cpu_from_ = 0;
   double caught_up_at_ = began_;
-  Histogram lag_ms_;  // Between the moments when nothing was left to read.
+  Histogram lag_ms_;  // Between the moments when nothing was left to do.
 };
 
 }  // namespace

@@ -60,7 +60,7 @@ struct LoadReport {
   uint32_t wanted_tick_rate = 0;
   double tick_rate = 0;  // The mean over the rooms.
   double slowest_tick_rate = 0;
-  uint64_t judged_ticks = 0;  // Those of which it is known whether they were late.
+  uint64_t judged_ticks = 0;  // Those that fell due between the rooms' reports.
   uint64_t late_ticks = 0;
   double tick_ms = 0;
 

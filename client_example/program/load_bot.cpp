@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <numbers>
 #include <utility>
 
@@ -117,6 +118,7 @@ void LoadBot::hear(const v1::Snapshot& snapshot) {
   const auto self = std::ranges::lower_bound(players, avatar_->self().id, {}, &compact::Entity::id);
   if (self != players.end() && self->id == avatar_->self().id) avatar_->set_health(self->health);
   time_moves(snapshot.last_move_sequence(), now);
+  if (now + gap >= next_attack_) take_aim();
 
   if (!swarm_.measuring) return;
   if (slow_rate_ > 0) return swarm_.slow_reader_gap_ms.add(gap * 1000);
@@ -135,9 +137,11 @@ void LoadBot::tally_room(const v1::Snapshot& snapshot, double now) {
     tally_.tick_seconds += snapshot.stats().tick_seconds();
     ++tally_.reports;
   } else {
-    tally_.late_ticks = {};  // The last report of the ramp is the one to count from.
+    tally_.late_ticks =
+        tally_.report_time = {};  // The last report of the ramp is the one to count from.
   }
   extend(tally_.late_ticks, snapshot.tick(), snapshot.stats().late_ticks());
+  extend(tally_.report_time, snapshot.tick(), now);
 }
 
 void LoadBot::time_moves(uint32_t last_included, double now) {
@@ -246,25 +250,31 @@ void LoadBot::roam(float seconds) {
   }
 }
 
-// Takes the weapons in turn, and aims at the nearest enemy.
-void LoadBot::fight(double now) {
-  const std::vector<Weapon>& weapons = swarm_.room->weapons;
-  if (weapons.empty() || now < next_attack_) return;
-  weapon_ = (weapon_ + 1) % weapons.size();
-  next_attack_ = now + kShortestAttackPeriod;
-
+// Finds the nearest enemy while the list is still in the cache, which it is not by the next step.
+void LoadBot::take_aim() {
   const Vec2 here = avatar_->self().position;
-  float least = weapons[weapon_].range * weapons[weapon_].range;
-  std::optional<Vec2> aim;
+  const compact::Entity* nearest = nullptr;
+  float least = std::numeric_limits<float>::infinity();
   for (const compact::Entity& enemy : decoder_.enemies()) {
     const Vec2 offset = Vec2{enemy.x(), enemy.y()} - here;
     const float squared = offset.x * offset.x + offset.y * offset.y;
     if (squared < least) {
       least = squared;
-      aim = offset;
+      nearest = &enemy;
     }
   }
-  if (aim && avatar_->attack(weapon_, heading_of(*aim), tick_)) {
+  target_ = nearest != nullptr ? std::optional(Vec2{nearest->x(), nearest->y()}) : std::nullopt;
+}
+
+// Takes the weapons in turn.
+void LoadBot::fight(double now) {
+  const std::vector<Weapon>& weapons = swarm_.room->weapons;
+  if (weapons.empty() || !target_ || now < next_attack_) return;
+  weapon_ = (weapon_ + 1) % weapons.size();
+  next_attack_ = now + kShortestAttackPeriod;
+  const Vec2 aim = *target_ - avatar_->self().position;
+  target_.reset();
+  if (length(aim) <= weapons[weapon_].range && avatar_->attack(weapon_, heading_of(aim), tick_)) {
     next_attack_ = std::max(next_attack_, now + weapons[weapon_].cooldown);
   }
 }

@@ -35,6 +35,7 @@ struct RoomTally {
 
   Span time;                // When each tick was first heard of.
   Span late_ticks;          // The room's own count.
+  Span report_time;         // When those counts came.
   double tick_seconds = 0;  // The sum over `reports`.
   uint32_t reports = 0;
 };
@@ -86,6 +87,7 @@ class LoadBot {
   void time_moves(uint32_t last_included, double now);
   void check_link(double now, double seconds);
   void roam(float seconds);
+  void take_aim();
   void fight(double now);
   float between(float low, float high);
 
@@ -119,6 +121,7 @@ class LoadBot {
   float curve_ = 0;  // Radians a second.
   uint32_t weapon_ = 0;
   double next_attack_ = 0;
+  std::optional<Vec2> target_;
 };
 
 }  // namespace throng::client

@@ -1,5 +1,6 @@
 #include "program/painter.h"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -50,6 +51,22 @@ constexpr size_t kMaxFlashes = 4096;
 constexpr int kArcSegments = 12;
 // The floor's squares are a power of two units wide, and at least this many pixels.
 constexpr float kMinTilePixels = 5;
+
+// The same hue, a step down in the palette's colour cube or its greys.
+Colour darker(Colour colour) {
+  constexpr int kCube = 16;
+  constexpr int kGreys = 232;
+  int step = 3;
+  if (colour.rich < kGreys) {
+    const int cube = colour.rich - kCube;
+    const int red = cube / 36;
+    const int green = cube / 6 % 6;
+    const int blue = cube % 6;
+    const int most = std::max({red, green, blue});
+    step = (red == most ? 36 : 0) + (green == most ? 6 : 0) + (blue == most ? 1 : 0);
+  }
+  return {static_cast<uint8_t>(colour.rich - step), colour.basic};
+}
 
 Canvas paint_level(const Client& client, int width, int height, Camera camera) {
   Canvas canvas(width, height, camera);
@@ -147,7 +164,9 @@ Canvas Painter::paint(const Client& client, int width, int height, Camera camera
     if (flash.is_shot) canvas.line(flash.from, flash.to, kTrace);
   }
   for (const Enemy& enemy : client.enemies()) {
-    canvas.disc(enemy.position, room.enemy_kinds[enemy.kind].radius, colour_of(enemy));
+    // Two shades, so that a packed horde can be seen to flow.
+    const Colour colour = enemy.id % 2 == 0 ? colour_of(enemy) : darker(colour_of(enemy));
+    canvas.disc(enemy.position, room.enemy_kinds[enemy.kind].radius, colour);
   }
   for (const Lure& lure : room.lures) canvas.disc(lure.position, room.player_radius, kLure);
   for (const Projectile& projectile : client.projectiles()) {
