@@ -214,7 +214,7 @@ void LoadBot::check_link(double now, double seconds) {
 }
 
 void LoadBot::finish(double now) {
-  check_link(now, 0);
+  if (!gone_) check_link(now, 0);
   if (!is_playing() || !avatar_ || slow_rate_ > 0) return;
   // Anything up to a period is the usual wait, and would only flatter the figures.
   const double period = 1.0 / swarm_.room->snapshot_rate;
