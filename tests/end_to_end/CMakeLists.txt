@@ -9,7 +9,8 @@ add_custom_command(
   COMMAND protobuf::protoc -I${schema} --python_out=${CMAKE_CURRENT_BINARY_DIR} throng.proto
   DEPENDS ${schema}/throng.proto)
 
-throng_folder_tests(throng_proto)
+find_package(nlohmann_json REQUIRED)
+throng_folder_tests(throng_proto nlohmann_json::nlohmann_json)
 add_dependencies(end_to_end_tests throng-server)
 target_sources(end_to_end_tests PRIVATE throng_pb2.py)
 target_compile_definitions(

@@ -30,6 +30,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t pid() const { return pid_; }
   void signal(int number) const;
   bool is_running();
   int wait();  // The exit status, or minus the signal that killed it.
