@@ -172,9 +172,9 @@ void Horde::place(size_t i, Vec2 at) {
   reroute(i);
 }
 
-void Horde::forget(TargetSlot slot) {
+void Horde::forget_absent(const Targets& targets) {
   for (size_t i = 0; i < count; ++i) {
-    if (target[i] != slot) continue;
+    if (target[i] == kNoTarget || targets[target[i]].present) continue;
     target[i] = kNoTarget;
     hold(i);
     reroute(i);

@@ -61,8 +61,8 @@ class Horde : public Bodies {
 
   // Moves it at once, to a place on open ground.
   void place(size_t i, Vec2 at);
-  // Call when a target leaves: whoever had it has kNoTarget.
-  void forget(TargetSlot slot);
+  // Call when targets have left: whoever had one of them has kNoTarget.
+  void forget_absent(const Targets& targets);
 
   // Puts the enemy of index order[i] at index i.
   void reorder(std::span<const uint32_t> order, const Workers& workers);

@@ -71,8 +71,11 @@ std::vector<uint32_t> World::spawn_many(std::string_view kind, uint32_t count,
   // A scatter of its own, so that a failure uses up no random number, and no memory stays behind.
   Random random = game.random;
   Scatter scatter(*game.stage, game.terrain, random);
+  const bool has_target = std::ranges::any_of(game.targets.all(), [&](const Target& target) {
+    return game.rules.kinds[index].targets.accepts(target);
+  });
   scatter.survey(game.rules.kinds[index], game.targets.all(),
-                 game.targets.empty() ? Scatter::kReachableSoon : Scatter::kReachable);
+                 has_target ? Scatter::kReachable : Scatter::kReachableSoon);
   const Place place{area.empty() ? Place::kAnywhere : Place::kAreas, std::string(area)};
   const std::span<const Vec2> places =
       area.empty() && radius > 0 ? scatter.within(centre, radius, count) : scatter.at(place, count);

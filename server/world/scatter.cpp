@@ -48,11 +48,11 @@ void Scatter::survey(const EnemyKind& kind, const Targets& targets, Ground groun
     for (const Target& target : targets) {
       if (kind.targets.accepts(target)) anchors_.add(target.position);
     }
-    if (ground != kReachable) {
-      for (const Vec2 start : stage_.starts) {
-        anchors_.add(start);
-        add_region_near(start);
-      }
+  }
+  if (ground != kReachable) {
+    for (const Vec2 start : stage_.starts) {
+      anchors_.add(start);
+      add_region_near(start);
     }
   }
   anchors_.sort();

@@ -69,10 +69,7 @@ void TargetTable::update() {
 
 void TargetTable::forget_removed() {
   if (removed_.empty()) return;
-  for (size_t i = 0; i < horde_.count; ++i) {
-    const TargetSlot slot = horde_.target[i];
-    if (slot != kNoTarget && !targets_[slot].present) horde_.forget(slot);
-  }
+  horde_.forget_absent(targets_);
   free_.insert(free_.end(), removed_.rbegin(), removed_.rend());
   removed_.clear();
 }

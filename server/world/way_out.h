@@ -4,9 +4,8 @@
 
 namespace throng {
 
-// Where a body goes when `blocker` closes on it, turning the walls `before` into those `after`: the
-// nearest place with room that it could have slid to before. With none, it is only pushed aside,
-// or stays shut in.
+// Where a body goes when `blocker` closes on it, turning the walls `before` into those `after`: a
+// near place with room that it could have slid to before. With none, it stays shut in.
 Vec2 way_out(const Walls& before, const Walls& after, const Outline& blocker, Vec2 centre,
              float radius);
 

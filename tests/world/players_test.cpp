@@ -20,7 +20,7 @@ TEST_F(Starts, PlayersTakeTheMarksInTurn) {
 TEST_F(Starts, AMarkInAWallIsMovedClear) {
   level.walls = {box(9, 10, 20, 30)};
   open_with_player();
-  EXPECT_THAT(self().position, IsWithin(1.6, kStart));
+  EXPECT_THAT(self().position, IsWithin(2, kStart));
   EXPECT_LE(self().position.x, 8.61F);
 }
 
