@@ -1,1 +1,1 @@
-throng_folder_library(PUBLIC throng_ai)
+throng_folder_library(PUBLIC throng_ai PRIVATE hwy::hwy)

@@ -54,6 +54,7 @@ struct Game {
   std::vector<uint32_t> departing;  // Indices of the enemies that have died or been despawned.
   uint32_t noises = 0;              // A director's, since the last tick.
 
+  std::vector<uint32_t> ranks_by_id;  // Scratch for listing the enemies.
   std::vector<Event> events;
   std::vector<Correction> corrections;
 };

@@ -1,16 +1,18 @@
+#include <array>
 #include <bit>
 
 #include "world/game.h"
+#include "world/headings.h"
 #include "world/world.h"
 
 namespace throng {
 namespace {
 
-EnemyView view_of(const Horde& horde, const Targets& targets, size_t i) {
+inline EnemyView view_of(const Horde& horde, const Targets& targets, size_t i, float heading) {
   const TargetSlot slot = horde.target[i];
   return {.id = horde.id[i],
           .position = horde.position(i),
-          .heading = heading_of(horde.facing(i)),
+          .heading = heading,
           .health = horde.health[i],
           .target_player_id = slot == kNoTarget ? 0 : targets[slot].player_id,
           .kind = horde.kind[i],
@@ -52,8 +54,20 @@ void World::list_enemies(std::vector<EnemyView>& out) const {
   const Horde& horde = game_->horde;
   const Targets& targets = game_->targets.all();
   out.resize(horde.count);
-  EnemyView* next = out.data();
-  horde.for_each_by_id([&](size_t i) { *next++ = view_of(horde, targets, i); });
+  // Reading the columns in their own order misses the cache once for an enemy, not once a column.
+  std::vector<uint32_t>& ranks = game_->ranks_by_id;
+  ranks.resize(horde.count);
+  uint32_t rank = 0;
+  horde.for_each_by_id([&](size_t i) { ranks[i] = rank++; });
+  std::array<float, kColumnPadding> headings{};
+  for (size_t first = 0; first < horde.count; first += headings.size()) {
+    const size_t end = std::min(first + headings.size(), horde.count);
+    for (size_t i = first; i < end; ++i) __builtin_prefetch(&out[ranks[i]], 1);
+    headings_of(&horde.facing_x[first], &horde.facing_y[first], headings.size(), headings.data());
+    for (size_t i = first; i < end; ++i) {
+      out[ranks[i]] = view_of(horde, targets, i, headings[i - first]);
+    }
+  }
 }
 
 void World::list_players(std::vector<PlayerView>& out) const {
@@ -66,7 +80,7 @@ void World::list_players(std::vector<PlayerView>& out) const {
 std::optional<EnemyView> World::enemy(uint32_t id) const {
   const auto i = game_->horde.find(id);
   if (!i) return std::nullopt;
-  return view_of(game_->horde, game_->targets.all(), *i);
+  return view_of(game_->horde, game_->targets.all(), *i, heading_of(game_->horde.facing(*i)));
 }
 
 std::optional<PlayerView> World::player(uint32_t id) const {

@@ -53,9 +53,9 @@ void Waves::start_next(Game& game) {
   Running running{.wave = &wave, .number = ++number_};
   for (const Batch& batch : wave.batches) {
     running.feeds.push_back({.size = size_of(batch, game.stage->level)});
-    running.size += running.feeds.back().size;
+    running.unspawned += running.feeds.back().size;
   }
-  running.unspawned = running.size;
+  running.size = static_cast<uint32_t>(std::min<uint64_t>(running.unspawned, UINT32_MAX));
   game.tell(WaveStart{running.number, running.size});
   running_.push_back(std::move(running));
   for (const std::string& door : wave.opens) work_door(game, door, true);
@@ -71,7 +71,7 @@ void Waves::feed(Game& game, Running& running, uint32_t& budget) {
   // Batches share the room by what they have left, and take turns to go first, so that a wave at
   // its cap keeps its mix.
   const uint64_t shared = room();
-  const uint32_t unspawned = running.unspawned;
+  const uint64_t unspawned = running.unspawned;
   for (size_t turn = 0; turn < running.feeds.size(); ++turn) {
     const size_t index = (turn + ticks_played_) % running.feeds.size();
     const Batch& batch = running.wave->batches[index];

@@ -28,8 +28,8 @@ class Waves {
   struct Running {
     const Wave* wave = nullptr;
     uint32_t number = 0;
-    uint32_t size = 0;
-    uint32_t unspawned = 0;
+    uint32_t size = 0;  // As announced. Enough batches can bring more than this can count.
+    uint64_t unspawned = 0;
     uint32_t alive = 0;
     std::vector<Feed> feeds;  // One for each batch.
   };

@@ -32,6 +32,24 @@ TEST_F(Commands, SpawnGivesZeroForSolidGroundAndListsTheRestInOrderOfId) {
   EXPECT_THAT(world->events(), IsEmpty());
 }
 
+TEST_F(Commands, TheListOfEnemiesAgreesWithEachLookedUpAlone) {
+  open_with_player();
+  world->spawn_many("grunt", 150, "", {}, 0);
+  world->spawn_many("dummy", 151, "", {}, 0);
+  for (int quarter = -2; quarter <= 2; ++quarter) {
+    world->spawn("dummy", std::vector<Vec2>{{55, 20.0F + quarter}}, kPi / 2 * quarter);
+  }
+  run(2);
+  world->damage({}, Ids{3, 3, 40, 200}, 50);
+  const std::vector<EnemyView> listed = enemies();
+  ASSERT_THAT(listed, SizeIs(305));
+  EXPECT_TRUE(std::ranges::is_sorted(listed, {}, &EnemyView::id));
+  const auto fields = [](const EnemyView& e) {
+    return std::tuple(e.position, e.heading, e.health, e.target_player_id, e.kind, e.state);
+  };
+  for (const EnemyView& each : listed) ASSERT_EQ(fields(each), fields(enemy(each.id)));
+}
+
 TEST_F(Commands, APushLastsAsLongAsAsked) {
   open();
   const uint32_t id = spawn({10, 10});

@@ -164,6 +164,14 @@ TEST_F(Waves, AHugeOneArrivesOverSeveralTicks) {
   EXPECT_EQ(world->enemy_count(), kMaxWaveSpawnsInATick + 1);
 }
 
+TEST_F(Waves, OneOfMoreEnemiesThanThirtyTwoBitsCountStillComes) {
+  rules.waves = {{.cap = 5, .batches = std::vector(4096, grunts(1 << 20))}};
+  open_with_player();
+  step(2);
+  EXPECT_EQ(world->enemy_count(), 5);
+  EXPECT_EQ(told<WaveStart>().at(0).enemies, 0xffffffff);
+}
+
 TEST_F(Waves, TheyRepeatWithRisingNumbersEvenWhenEmpty) {
   rules.waves = {{}, {}};
   rules.repeat_waves = true;
