@@ -178,6 +178,12 @@ void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint3
     seed(growing, targets, true);
     growing.sweep.grow(grid(), budget, horizon);
   }
+  if (is_finished(growing) && growing.terrain_revision == terrain_.revision()) {
+    // A way that a door has cut must not hide from this sweep that a follower is beyond its reach.
+    for (Generation* old : {&wide_.previous(), &close_.current(), &close_.previous()}) {
+      if (old->terrain_revision != terrain_.revision()) old->started = 0;
+    }
+  }
   busy_ = !is_finished(growing) || is_outdated(growing, targets, watch);
 }
 
