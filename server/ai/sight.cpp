@@ -20,8 +20,6 @@ constexpr float kFearGap = 12;
 constexpr float kLongestTrace = 16;
 // A target that is further than this from where it was last seen did not walk there.
 constexpr float kLongestGlimpse = 8;
-// Wider than most players, whose edge is what an all-knowing kind measures to.
-constexpr float kUsualTargetRadius = 1;
 
 // How far from its centre it looks for the centre of a target of this radius.
 float range_of(const Thinker& self, float target_radius) {
@@ -67,10 +65,13 @@ TargetSlot find_target(Thinker& self, const Sightings& sightings, float bar) {
   TargetSlot other = kNoTarget;
   float best_score = bar;
   uint32_t others = 0;
-  const Rect box = Rect::around(self.position, range_of(self, kUsualTargetRadius));
+  // A score is never less than the squared distance, so the bar limits the search too.
+  const float range = std::min(range_of(self, kMaxRadius), std::sqrt(bar));
+  const Rect box = Rect::around(self.position, range);
   const auto luck = static_cast<uint32_t>(self.random.next());
   sightings.sample(box, kTargetsPerLook, luck, [&](TargetSlot slot) {
     const Target& target = targets[slot];
+    if (length_squared(target.position - self.position) > range * range) return;
     if (!is_in_range(self, target) || !self.kind.targets.accepts(target)) return;
     const float score = score_of(self, target);
     if (score >= bar || !is_in_field_of_view(self, target)) return;
@@ -112,8 +113,8 @@ bool may_change_target(const Thinker& self, bool sees_own) {
 }  // namespace
 
 void Sightings::rebuild(const Targets& targets, Rect bounds) {
-  // About four targets to a cell.
-  side_ = 1 + static_cast<uint32_t>(std::sqrt(static_cast<float>(targets.size())) / 2);
+  // About one target to a cell.
+  side_ = 1 + static_cast<uint32_t>(std::sqrt(static_cast<float>(targets.size())));
   origin_ = bounds.low;
   const auto side = static_cast<float>(side_);
   cells_per_unit_ = {side / bounds.size().x, side / bounds.size().y};

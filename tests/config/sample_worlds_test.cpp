@@ -6,6 +6,7 @@
 
 #include "config/world_file.h"
 #include "config/world_folder.h"
+#include "geometry/random.h"
 #include "world/world.h"
 
 namespace throng {
@@ -113,6 +114,48 @@ TEST(Demo, BringsThousandsOfSeveralKindsWithinSecondsAndSparesANewcomer) {
   while (match.now() < 20) match.play_tick(false);
   EXPECT_EQ(match.downs, 0U);
   EXPECT_LT(match.world.player(1)->health, loaded.stage->rules.player.health);
+}
+
+TEST(AnyWorld, PlaysWithItsKeysAtTheEndsOfTheirRanges) {
+  const std::vector<std::vector<std::string>> choices = {
+      {"radius = 0.05", "radius = 2"},
+      {"speed = 0", "speed = 100"},
+      {"turn_rate = 1", "turn_rate = 100000"},
+      {"mass = 0.01", "mass = 1000"},
+      {"flying = true"},
+      {"damage = 1", "damage = 1000000"},
+      {"reach = 0", "reach = 1000"},
+      {"wind_up = 0", "wind_up = 86400"},
+      {"cooldown = 0", "cooldown = 86400"},
+      {"projectile_speed = 1e-30", "projectile_speed = 1000"},
+      {"sight_range = 1e-30", "sight_range = 1000"},
+      {"field_of_view = 1"},
+      {"hearing = 10"},
+      {"memory = 0", "memory = 86400"},
+      {"alert_radius = 1000"},
+      {"flee_below = 1"},
+      {"idle = 'wander'\nwander_radius = 1000\nwander_pause = 0", "idle = 'patrol'"},
+      {"follow = 'intercept'\nintercept_lead = 0", "follow = 'keep_distance'\ndistance = 1000",
+       "follow = 'charge'\ncharge_speed = 100\ncharge_wind_up = 0\ncharge_cooldown = 0"}};
+  const WorldFolder folder;
+  Random random(11);
+  for (int round = 0; round < 30; ++round) {
+    std::string text = round % 2 == 0 ? "tick_rate = 1\n" : "tick_rate = 240\n";
+    text +=
+        "weapon.a = { damage = 0, slow = 1, knockback = 100, noise = 1000 }\n"
+        "spawn = { enemy = 'a', count = 5 }\n[enemy.a]\n";
+    for (const std::vector<std::string>& lines : choices) {
+      const uint32_t pick = random.below(lines.size() + 1);
+      if (pick < lines.size()) text += lines[pick] + "\n";
+    }
+    Match match(folder.load(text), 2);
+    for (int tick = 0; tick < 100; ++tick) match.play_tick();
+    ASSERT_EQ(match.enemies.size(), 5U) << text;
+    for (const EnemyView& enemy : match.enemies) {
+      ASSERT_TRUE(match.world.stage().level.bounds.contains(enemy.position)) << text;
+      ASSERT_TRUE(std::isfinite(enemy.heading)) << text;
+    }
+  }
 }
 
 std::string text_of(const std::filesystem::path& file) {
