@@ -19,6 +19,7 @@ struct Target {
   uint32_t player_id = 0;  // 0 for a lure.
   uint16_t group = 0;      // A lure's group, numbered by the world. 0 is no group.
   bool present = false;    // False for a slot that is free.
+  uint32_t lure_id = 0;
 };
 
 using Targets = std::vector<Target>;

@@ -52,6 +52,7 @@ void fill(const Weapon& weapon, v1::Weapon& out) {
 void fill(Actor actor, v1::Actor& out) {
   out.set_player_id(actor.player_id);
   out.set_enemy_id(actor.enemy_id);
+  out.set_lure_id(actor.lure_id);
 }
 
 struct EventFiller {

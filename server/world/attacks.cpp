@@ -40,6 +40,15 @@ void resolve(Game& game, const Attack& attack) {
   }
 }
 
+// A lure cannot dodge, so a shot at one counts at once.
+void hit_if_lure(Game& game, const Blow& blow) {
+  const Target& target = game.targets.all()[blow.target];
+  if (!target.present || target.player_id != 0) return;
+  const uint32_t damage = game.rules.kinds[blow.kind].attack.damage;
+  const Actor lure{.lure_id = target.lure_id};
+  game.tell(Hit{lure, {.enemy_id = blow.enemy_id}, damage, 0, target.position});
+}
+
 }  // namespace
 
 void queue_attack(Game& game, Player& player, const Attack& attack, double now) {
@@ -63,6 +72,7 @@ void resolve_attacks(Game& game) {
 
 void resolve_blows(Game& game) {
   for (const Blow& blow : game.brains.blows()) {
+    if (blow.target != kNoTarget) hit_if_lure(game, blow);
     if (blow.type == Blow::kShot) {
       launch_from_enemy(game, blow);
     } else if (Player* player = game.players.find(game.targets.all()[blow.target].player_id)) {

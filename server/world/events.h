@@ -11,6 +11,7 @@ namespace throng {
 struct Actor {
   uint32_t player_id = 0;
   uint32_t enemy_id = 0;
+  uint32_t lure_id = 0;
 };
 
 struct Hit {

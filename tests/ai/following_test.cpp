@@ -38,21 +38,18 @@ TEST_P(Following, DirectWalksUpAndStopsOnTouching) {
 }
 
 TEST_P(Following, InterceptCutsOffAFasterPlayer) {
-  const auto closest_approach = [](const Habit& habit) {
-    YardPlan plan = plan_for(habit);
-    plan.kind().speed = 4;
-    Yard yard(plan);
-    const uint32_t enemy = yard.add_enemy({22, 38}, -kPi / 2);
-    const uint32_t player = yard.add_player({5, 30});
-    float closest = 100;
-    yard.run_until(8, [&] {
-      yard.walk(player, {5.5F, 0});
-      closest = std::min(closest, distance(yard.at(enemy), yard.world.player(player)->position));
-      return false;
-    });
-    return closest;
-  };
-  EXPECT_LT(closest_approach(Habit::named("intercept")), 0.9F);
+  YardPlan plan = plan_for(Habit::named("intercept"));
+  plan.kind().speed = 4;
+  Yard yard(plan);
+  const uint32_t enemy = yard.add_enemy({22, 38}, -kPi / 2);
+  const uint32_t player = yard.add_player({5, 30});
+  float closest = 100;
+  yard.run_until(8, [&] {
+    yard.walk(player, {5.5F, 0});
+    closest = std::min(closest, distance(yard.at(enemy), yard.world.player(player)->position));
+    return false;
+  });
+  EXPECT_LT(closest, 0.9F);
 }
 
 TEST_P(Following, InterceptHeadsForWhereThePlayerWillBe) {

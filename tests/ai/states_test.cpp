@@ -266,6 +266,31 @@ TEST(Attack, FiresFromItsReach) {
   EXPECT_EQ(yard.harm_to(player), 7U);
 }
 
+TEST(Attack, FiresAtWhereATargetWasWhenItVanishesDuringTheWindUp) {
+  YardPlan plan = sighted();
+  plan.kind().attack = {.damage = 7, .reach = 8, .wind_up = 1, .projectile_speed = 20};
+  Yard yard(plan);
+  const uint32_t enemy = yard.add_enemy({30, 30});
+  const uint32_t player = yard.add_player({30, 36});
+  ASSERT_TRUE(yard.reaches(enemy, kWindUp, 1));
+  yard.put(player, {5, 5});
+  ASSERT_TRUE(yard.reaches(enemy, kAttack, 2));
+  ASSERT_EQ(yard.world.events().size(), 1U);
+  EXPECT_EQ(std::get<ProjectileStart>(yard.world.events()[0].what).velocity, (Vec2{0, 20}));
+}
+
+TEST(Attack, OnALureIsAHitForADirectorToCount) {
+  Yard yard(biting());
+  const uint32_t enemy = yard.add_enemy({30, 30});
+  yard.world.set_lures(std::vector<Lure>{{4, {5, 5}}, {9, {33, 30}}});
+  ASSERT_TRUE(yard.reaches(enemy, kAttack, 3));
+  ASSERT_EQ(yard.world.events().size(), 1U);
+  const Hit hit = std::get<Hit>(yard.world.events()[0].what);
+  EXPECT_EQ(hit.victim.lure_id, 9U);
+  EXPECT_EQ(hit.attacker.enemy_id, enemy);
+  EXPECT_EQ(hit.damage, 7U);
+}
+
 TEST(Attack, IsNeverMadeByAKindWithoutDamage) {
   Yard yard(sighted());
   const uint32_t enemy = yard.add_enemy({30, 30});
