@@ -71,8 +71,8 @@ std::string describe_starts(const Stage& stage) {
 
 std::string describe_ground(const Reach& reach) {
   const float radius = reach.stage.rules.player.radius;
-  const Ground open = reach.ground(radius, Doors::kOpen);
-  const Ground drawn = reach.ground(radius, Doors::kAsDrawn);
+  const Ground open = reach.ground(radius, DoorState::kOpen);
+  const Ground drawn = reach.ground(radius, DoorState::kAsDrawn);
   std::string text = "about " + counted(open.all, "square unit") + ", of which players reach " +
                      percent_text(open.reached, open.all);
   const std::string at_first = percent_text(drawn.reached, drawn.all);

@@ -20,11 +20,11 @@ class DoorwayFinder {
  public:
   DoorwayFinder(const Reach& reach, float radius)
       : reach_(reach),
-        terrain_(reach.terrain(Doors::kOpen)),
+        terrain_(reach.terrain(DoorState::kOpen)),
         walls_(terrain_.walls()),
         radius_(radius),
         player_radius_(reach.stage.rules.player.radius),
-        players_reach_(reach.regions_reaching_starts(player_radius_, Doors::kOpen)) {}
+        players_reach_(reach.regions_reaching_starts(player_radius_, DoorState::kOpen)) {}
 
   // The narrowest line across a gap always has a corner at one end.
   void try_corner(Vec2 corner) {
@@ -68,7 +68,7 @@ class DoorwayFinder {
         side.region = terrain_.region_at(place, radius_);
     }
     side.leads_on = side.region != kNoRegion || dot(at - gap.middle, direction) > kLookAhead / 2;
-    side.has_players = players_reach_[reach_.region_near(at, player_radius_, Doors::kOpen)];
+    side.has_players = players_reach_[reach_.region_near(at, player_radius_, DoorState::kOpen)];
     return side;
   }
 

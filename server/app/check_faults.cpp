@@ -80,7 +80,7 @@ class Examiner {
     reaching_.clear();
     // Otherwise it flies, or a director is to place its lures.
     if (!kind.build.flying && !goals.empty())
-      reaching_ = reach_.regions_reaching(goals, radius_, Doors::kOpen);
+      reaching_ = reach_.regions_reaching(goals, radius_, DoorState::kOpen);
     if (!reaching_.empty() && std::ranges::count(reaching_, true) == 0) {
       faults.push_back({who_ + " cannot reach " + goal_ + ": it is " + length_text(2 * radius_) +
                         " wide, and has no room there"});
@@ -141,7 +141,7 @@ class Examiner {
   }
 
   bool is_cut_off(Vec2 point) const {
-    return !reaching_.empty() && !reaching_[reach_.region_near(point, radius_, Doors::kOpen)];
+    return !reaching_.empty() && !reaching_[reach_.region_near(point, radius_, DoorState::kOpen)];
   }
 
   void examine_marks(const std::string& name) {

@@ -140,7 +140,7 @@ class Painter {
   void shade_ground() {
     const float radius = reach_.stage.rules.player.radius;
     const float cell = kShadeCell / scale_;
-    const auto shade = [&](const char* style, Doors doors) {
+    const auto shade = [&](const char* style, DoorState doors) {
       const std::vector<bool> reached = reach_.regions_reaching_starts(radius, doors);
       const Walls& walls = reach_.terrain(doors).walls();
       const auto is_cut_off = [&](Vec2 point) {
@@ -165,8 +165,8 @@ class Painter {
       }
       out_ << "\"/>\n";
     };
-    if (reach_.has_closed_door()) shade("shut", Doors::kAsDrawn);
-    shade("unreachable", Doors::kOpen);
+    if (reach_.has_closed_door()) shade("shut", DoorState::kAsDrawn);
+    shade("unreachable", DoorState::kOpen);
   }
 
   void draw_walls() {

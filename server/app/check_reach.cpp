@@ -17,7 +17,7 @@ Reach::Reach(const Stage& of_stage) : stage(of_stage), starts(stage.starts), ope
     starts.push_back(stage.terrain.spot(1, i, radius));
 }
 
-Region Reach::region_near(Vec2 point, float radius, Doors doors) const {
+Region Reach::region_near(Vec2 point, float radius, DoorState doors) const {
   const Terrain& ground = terrain(doors);
   const Walls& walls = ground.walls();
   if (walls.is_solid(point)) return kNoRegion;
@@ -31,14 +31,14 @@ Region Reach::region_near(Vec2 point, float radius, Doors doors) const {
 }
 
 std::vector<bool> Reach::regions_reaching(std::span<const Vec2> goals, float radius,
-                                          Doors doors) const {
+                                          DoorState doors) const {
   std::vector<bool> reaching(terrain(doors).region_count(radius) + 1);
   for (const Vec2 goal : goals) reaching[region_near(goal, radius, doors)] = true;
   reaching[kNoRegion] = false;
   return reaching;
 }
 
-Ground Reach::ground(float radius, Doors doors) const {
+Ground Reach::ground(float radius, DoorState doors) const {
   const std::vector<bool> reaching = regions_reaching_starts(radius, doors);
   Ground ground;
   for (Region region = 1; region < reaching.size(); ++region) {

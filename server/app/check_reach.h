@@ -8,7 +8,7 @@
 
 namespace throng {
 
-enum class Doors : uint8_t { kAsDrawn, kOpen };
+enum class DoorState : uint8_t { kAsDrawn, kOpen };
 
 // In square units, roughly.
 struct Ground {
@@ -21,22 +21,23 @@ class Reach {
  public:
   explicit Reach(const Stage& of_stage);
 
-  const Terrain& terrain(Doors doors) const {
-    return doors == Doors::kOpen ? open_ : stage.terrain;
+  const Terrain& terrain(DoorState doors) const {
+    return doors == DoorState::kOpen ? open_ : stage.terrain;
   }
   bool has_closed_door() const { return !stage.terrain.walls().blockers().empty(); }
 
   // The region of a body that is put at the point and pushed out of the walls.
-  Region region_near(Vec2 point, float radius, Doors doors) const;
+  Region region_near(Vec2 point, float radius, DoorState doors) const;
 
   // Indexed by region: whether a body there can walk to one of the goals.
-  std::vector<bool> regions_reaching(std::span<const Vec2> goals, float radius, Doors doors) const;
-  std::vector<bool> regions_reaching_starts(float radius, Doors doors) const {
+  std::vector<bool> regions_reaching(std::span<const Vec2> goals, float radius,
+                                     DoorState doors) const;
+  std::vector<bool> regions_reaching_starts(float radius, DoorState doors) const {
     return regions_reaching(starts, radius, doors);
   }
 
   // Where such a body fits, and how much of that leads to a start.
-  Ground ground(float radius, Doors doors) const;
+  Ground ground(float radius, DoorState doors) const;
 
   const Stage& stage;
   std::vector<Vec2> starts;  // For players who start anywhere, a sample of the places.

@@ -19,8 +19,8 @@ void RoomFrame::capture(uint32_t tick, std::span<const EnemyView> enemies,
 
 void RoomFrame::prepare(uint32_t tick) {
   tick_ = tick;
-  enemy_layer_.update(enemies());
-  player_layer_.update(players());
+  enemy_population_.update(enemies());
+  player_population_.update(players());
 }
 
 }  // namespace throng

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "replication/layer.h"
+#include "replication/population.h"
 
 namespace throng {
 
@@ -27,8 +27,8 @@ class RoomFrame {
   uint32_t tick() const { return tick_; }
   std::span<const EnemyView> enemies() const { return enemies_; }
   std::span<const PlayerView> players() const { return players_; }
-  const Layer& enemy_layer() const { return enemy_layer_; }
-  const Layer& player_layer() const { return player_layer_; }
+  const Population& enemy_population() const { return enemy_population_; }
+  const Population& player_population() const { return player_population_; }
 
  private:
   void prepare(uint32_t tick);
@@ -36,8 +36,8 @@ class RoomFrame {
   uint32_t tick_ = 0;
   std::vector<EnemyView> enemies_;
   std::vector<PlayerView> players_;
-  Layer enemy_layer_;
-  Layer player_layer_;
+  Population enemy_population_;
+  Population player_population_;
 };
 
 }  // namespace throng

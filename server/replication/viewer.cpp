@@ -34,10 +34,10 @@ const Item* find_by_id(std::span<const Item> items, uint32_t id) {
 // The enemies or the players of one client.
 struct Cast {
   // Moves the view for the plain encoding, and returns the indexes in the frame of what it holds.
-  std::vector<uint32_t> look(const Layer& layer, View view) {
-    layer.look(view, in_view, told);
+  std::vector<uint32_t> look(const Population& population, View view) {
+    population.look(view, in_view, told);
     std::vector<uint32_t> indexes(in_view.size());
-    for (size_t i = 0; i < indexes.size(); ++i) indexes[i] = layer.index_of(in_view[i]);
+    for (size_t i = 0; i < indexes.size(); ++i) indexes[i] = population.index_of(in_view[i]);
     return indexes;
   }
   bool knows(uint32_t id) const { return find_by_id<Entity>(told, id) != nullptr; }
@@ -80,7 +80,8 @@ struct Viewer::State {
                                    v1::Snapshot& snapshot);
   std::string compact(const RoomFrame& frame, const PlayerNames& names,
                       const v1::Snapshot& snapshot);
-  size_t update(const Layer& layer, Cast& cast, size_t bytes, uint32_t exempt_id, Edits& out);
+  size_t update(const Population& population, Cast& cast, size_t bytes, uint32_t exempt_id,
+                Edits& out);
   void fill_names(const RoomFrame& frame, const PlayerNames& names, v1::CompactSnapshot& out);
   void find_dying(const EventBatch& batch);
   bool is_told(const EventBatch::Entry& event);
@@ -103,10 +104,10 @@ void Viewer::State::follow_player(std::span<const PlayerView> all) {
 
 std::optional<std::string> Viewer::State::plain(const RoomFrame& frame, const PlayerNames& names,
                                                 v1::Snapshot& snapshot) {
-  for (const uint32_t index : players.look(frame.player_layer(), view)) {
+  for (const uint32_t index : players.look(frame.player_population(), view)) {
     fill(frame.players()[index], names, *snapshot.add_players());
   }
-  const std::vector<uint32_t> indexes = enemies.look(frame.enemy_layer(), view);
+  const std::vector<uint32_t> indexes = enemies.look(frame.enemy_population(), view);
   const size_t enemy_bytes = plain_enemies_bytes(frame.enemies(), indexes);
   std::string out = begin_snapshot(snapshot, enemy_bytes);
   if (out.size() + enemy_bytes > kMaxServerFrameBytes) return std::nullopt;
@@ -115,10 +116,10 @@ std::optional<std::string> Viewer::State::plain(const RoomFrame& frame, const Pl
 }
 
 // Returns how many entries were held back.
-size_t Viewer::State::update(const Layer& layer, Cast& cast, size_t bytes, uint32_t exempt_id,
-                             Edits& out) {
+size_t Viewer::State::update(const Population& population, Cast& cast, size_t bytes,
+                             uint32_t exempt_id, Edits& out) {
   thread_local std::vector<Entity> seen;
-  layer.look(view, cast.in_view, seen);
+  population.look(view, cast.in_view, seen);
   size_t held_back = 0;
   if (budget) {
     Rationer::Terms terms{.bytes = bytes, .exempt_id = exempt_id};
@@ -139,12 +140,13 @@ std::string Viewer::State::compact(const RoomFrame& frame, const PlayerNames& na
 
   const size_t bytes = budget ? budget->allowance(frame.tick()) : 0;
   const size_t player_bytes = frame.enemies().empty() ? bytes : bytes / 2;
-  size_t held_back = update(frame.player_layer(), players, player_bytes, settings.player_id, edits);
+  size_t held_back =
+      update(frame.player_population(), players, player_bytes, settings.player_id, edits);
   edits.append_as(v1::CompactSnapshot::kPlayersFieldNumber, body);
   if (!edits.entered.empty()) fill_names(frame, names, rest);
 
   const size_t enemy_bytes = bytes - std::min(body.size() + rest.ByteSizeLong(), bytes / 2);
-  held_back += update(frame.enemy_layer(), enemies, enemy_bytes, 0, edits);
+  held_back += update(frame.enemy_population(), enemies, enemy_bytes, 0, edits);
   edits.append_as(v1::CompactSnapshot::kEnemiesFieldNumber, body);
   rest.set_held_back(static_cast<uint32_t>(held_back));
   rest.AppendToString(&body);

@@ -1,4 +1,4 @@
-#include "replication/layer.h"
+#include "replication/population.h"
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ void merge_into(std::vector<Handle>& list, std::span<const Handle> more) {
 
 }  // namespace
 
-uint32_t Layer::take_slot() {
+uint32_t Population::take_slot() {
   if (free_slots_.empty()) {
     entities_.emplace_back();
     indexes_.emplace_back();
@@ -55,13 +55,13 @@ uint32_t Layer::take_slot() {
   return slot;
 }
 
-void Layer::free_slot(uint32_t slot) {
+void Population::free_slot(uint32_t slot) {
   entities_[slot].id = 0;
   free_slots_.push_back(slot);
 }
 
 template <class Exact>
-void Layer::update(std::span<const Exact> all) {
+void Population::update(std::span<const Exact> all) {
   slots_.swap(earlier_slots_);
   slots_.resize(all.size());
   positions_.resize(all.size());
@@ -79,11 +79,11 @@ void Layer::update(std::span<const Exact> all) {
   grid_.rebuild(positions_, slots_);
 }
 
-template void Layer::update(std::span<const EnemyView>);
-template void Layer::update(std::span<const PlayerView>);
+template void Population::update(std::span<const EnemyView>);
+template void Population::update(std::span<const PlayerView>);
 
-void Layer::look(View view, std::vector<Handle>& in_view,
-                 std::vector<compact::Entity>& seen) const {
+void Population::look(View view, std::vector<Handle>& in_view,
+                      std::vector<compact::Entity>& seen) const {
   const compact::Entity* const entities = entities_.data();
   if (view.is_whole_room()) {
     in_view.resize(slots_.size());

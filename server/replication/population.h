@@ -10,7 +10,7 @@
 
 namespace throng {
 
-// An enemy or a player, and where its layer keeps it.
+// An enemy or a player, and where its population keeps it.
 struct Handle {
   uint32_t id = 0;
   uint32_t slot = 0;
@@ -18,7 +18,7 @@ struct Handle {
 
 // A room's enemies or its players, quantised and indexed by place. Each keeps its slot for life,
 // so a client's view is brought up to date without searching or sorting what it already holds.
-class Layer {
+class Population {
  public:
   // For EnemyView and PlayerView, in order of id.
   template <class Exact>
