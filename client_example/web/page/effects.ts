@@ -137,13 +137,13 @@ export class Effects {
     if (weapon.shape === WeaponShape.RAY) {
       const middle = ahead(from, heading, length / 2);
       const beam = { radius: length / 2, heading, seconds: 0.14 };
-      this.#lights.add(this.#shapes.square, middle, {
+      this.#lights.add(this.#shapes.bar, middle, {
         ...beam,
         breadth: 0.13,
         tint: 0xff9a3c,
         alpha: 0.3,
       });
-      this.#lights.add(this.#shapes.square, middle, { ...beam, breadth: 0.045, tint: GUNFIRE });
+      this.#lights.add(this.#shapes.bar, middle, { ...beam, breadth: 0.045, tint: GUNFIRE });
       this.sparks(ahead(from, heading, length), 3, GUNFIRE);
     } else if (weapon.shape === WeaponShape.CONE || weapon.shape === WeaponShape.CIRCLE) {
       const isCone = weapon.shape === WeaponShape.CONE;

@@ -17,7 +17,9 @@ import { styleOf } from "./states.js";
 const OWN_COLOUR = 0x3fb6ff;
 const ALLY_COLOURS = [0xffc94d, 0xff7eb6, 0x5ce0b8, 0xb79cff];
 const DANGER = 0xff3b4e;
-const FLASH_SECONDS = 0.1;
+/** These break up a crowd of one kind, which would otherwise read as a carpet. */
+const COMPLEXIONS = [0xffffff, 0xc4d0c8, 0xffe0b8, 0xa4b8c8, 0xe8ecd8, 0xb8a8a8, 0xc8e4ff];
+const FLASH_SECONDS = 0.07;
 /** In radii. Limbs then touch in a crowd, as they would. */
 const SPRITE_SIZE = 1.12;
 /** In pixels. A smaller sprite is mud, and a plain dot of this size reads better. */
@@ -94,8 +96,7 @@ export class Figures {
     const pace = flying ? 20 : Math.min(Math.max((1.6 * kind.speed) / radius, 5), 20);
     let texture =
       costume.walk[isStill ? 0 : Math.floor(this.#time * pace + id * 2.4) % costume.walk.length];
-    // No two neighbours are quite the same shade.
-    let tint = 0xffffff - 0x090909 * (id % 5);
+    let tint = COMPLEXIONS[id % COMPLEXIONS.length];
     let size = SPRITE_SIZE * radius;
     if (state === EnemyState.WIND_UP) {
       const reach = radius + Math.min(kind.attackReach, 2) + this.#welcome.playerRadius;
@@ -121,7 +122,8 @@ export class Figures {
     const lift = flying ? 1.2 * radius : 0.2 * radius;
     floor.add(this.shapes.shadow, { x: enemy.x + lift / 2, y: enemy.y + lift }, radius, 0, 0, 0.35);
     (flying ? air : bodies).add(texture, enemy, size, heading, tint);
-    if (enemy.health < kind.maxHealth)
+    // A bar over each of the small fry would bury the crowd.
+    if (enemy.health < kind.maxHealth && radius > this.#welcome.playerRadius)
       this.#healthBar(enemy, radius, enemy.health / kind.maxHealth, DANGER);
   }
 
@@ -181,9 +183,9 @@ export class Figures {
   #healthBar(body: Enemy | Player, radius: number, share: number, colour: number): void {
     const { top } = this.#layers;
     const y = body.y - 1.3 * radius - 0.1;
-    top.add(this.shapes.square, { x: body.x, y }, radius + 0.04, 0, 0x0b0d14, 0.85, 0.085);
+    top.add(this.shapes.bar, { x: body.x, y }, radius + 0.04, 0, 0x0b0d14, 0.85, 0.085);
     top.add(
-      this.shapes.square,
+      this.shapes.bar,
       { x: body.x - radius * (1 - share), y },
       radius * share,
       0,

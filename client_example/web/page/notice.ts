@@ -21,11 +21,14 @@ const UNREACHABLE =
 export function showNotice(state: State, detail = ""): void {
   const isTrying = state === "connecting" || state === "reconnecting";
   const firstAdvice = detail.startsWith("could not reach") ? UNREACHABLE : "Still trying.";
+  // Why the player was thrown out matters more than why the latest attempt to return failed.
+  const isRetry = state === "reconnecting" && document.body.dataset.state === state;
+  const laterAdvice = isRetry ? `Trying to get back in: ${detail}.` : "Trying to get back in.";
   document.body.dataset.state = state;
   setShown(byId("notice"), state !== "joined");
   setText(byId("notice-title"), TITLES[state]);
-  setText(byId("notice-detail"), detail);
-  setText(byId("notice-advice"), state === "reconnecting" ? "Trying to get back in." : firstAdvice);
+  if (!isRetry) setText(byId("notice-detail"), detail);
+  setText(byId("notice-advice"), state === "reconnecting" ? laterAdvice : firstAdvice);
   setShown(byId("notice-advice"), isTrying && detail !== "");
   setShown(byId("notice-busy"), isTrying);
   setShown(byId("retry"), !isTrying);

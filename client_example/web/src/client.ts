@@ -103,7 +103,7 @@ export class Client extends Emitter<ClientEvents> {
     return this.#timeline.paused;
   }
 
-  /** In seconds, smoothed. */
+  /** In seconds: the least of the last few pings. */
   get roundTrip(): number {
     return this.#connection.roundTrip;
   }

@@ -28,6 +28,8 @@ export interface Peer {
 }
 
 const PING_SECONDS = 1;
+/** The least of these is the round trip, since a slow frame of our own can only lengthen one. */
+const TRIPS_KEPT = 5;
 /** Counted in timer calls, so that a stall of our own is not taken for the server's. */
 const MAX_SILENT_PINGS = 15;
 const FIRST_RETRY_SECONDS = 0.25;
@@ -66,6 +68,7 @@ export class Connection {
   #failures = 0;
   #silentPings = 0;
   #lastPing = 0;
+  #trips: number[] = [];
 
   constructor(url: string, reconnects: boolean, peer: Peer) {
     if (!/^wss?:\/\//i.test(url)) throw new TypeError(`"${url}" is not a ws:// or wss:// address`);
@@ -131,8 +134,9 @@ export class Connection {
       if (PASSING_REASONS.includes(reason)) this.#drop(detail, reason);
       else this.#end("refused", detail, reason);
     } else if (body.case === "pong") {
-      const sample = seconds() - body.value.clientTime;
-      this.roundTrip += (sample - this.roundTrip) * (this.roundTrip > 0 ? 0.25 : 1);
+      const trip = seconds() - body.value.clientTime;
+      this.#trips = [trip, ...this.#trips].slice(0, TRIPS_KEPT);
+      this.roundTrip = Math.min(...this.#trips);
     } else if (body.case === "welcome") {
       this.#failures = 0;
       this.status = { state: "joined", detail: "", reason: GoodbyeReason.UNSPECIFIED };

@@ -106,19 +106,9 @@ test("Play: says why it was disconnected, and comes back after a restart", async
   const server = await Server.start(t);
   const { page, faults } = await open(t, server, "?name=Tester");
   await page.waitForSelector("#notice", { state: "hidden" });
-  // The cause soon gives way to that of the next attempt, so record each as it is shown.
-  const notices = await page.evaluateHandle(() => {
-    const shown: string[] = [];
-    const notice = document.getElementById("notice") as HTMLElement;
-    new MutationObserver(() => shown.push(notice.innerText)).observe(notice, {
-      subtree: true,
-      childList: true,
-    });
-    return shown;
-  });
   await server.stop();
-  await page.waitForSelector("#notice");
-  assert.match((await notices.jsonValue())[0], /disconnected.*shutting down/is);
+  await reads(page, "#notice-advice", /could not reach/);
+  assert.match(await page.innerText("#notice"), /disconnected.*shutting down/is);
 
   await server.start();
   await page.waitForSelector("#notice", { state: "hidden" });

@@ -16,7 +16,7 @@ export interface Costume {
   walk: Texture[];
   windUp: Texture;
   strike: Texture;
-  /** All white, for the instant of a hit. */
+  /** Pale, for the instant of a hit. */
   flash: Texture;
 }
 
@@ -57,7 +57,7 @@ const SHAPES = {
   },
 } satisfies Record<string, (brush: Brush) => void>;
 
-export type Shapes = Record<keyof typeof SHAPES, Texture>;
+export type Shapes = Record<keyof typeof SHAPES | "bar", Texture>;
 
 export class Atlas {
   readonly shapes: Shapes;
@@ -76,7 +76,12 @@ export class Atlas {
     this.#source = new CanvasSource({ resource: this.#brush.canvas, autoGenerateMipmaps: true });
 
     const shapes = Object.entries(SHAPES).map(([name, paint]) => [name, this.#add(paint)]);
-    this.shapes = Object.fromEntries(shapes) as Shapes;
+    const whole = Object.fromEntries(shapes) as Record<keyof typeof SHAPES, Texture>;
+    // One column of pixels from the square, so that its ends stay sharp however it is stretched.
+    const { x, y } = whole.square.frame;
+    const frame = new Rectangle(x + CELL_PIXELS / 2, y, 1, CELL_PIXELS);
+    const orig = new Rectangle(0, 0, 2 / UNIT_SCALE, CELL_PIXELS);
+    this.shapes = { ...whole, bar: new Texture({ source: this.#source, frame, orig }) };
     const painted: Costume[] = [];
     for (const key of distinct) painted[key] = this.#costume(looks[key]);
     this.costumes = looks.map((look) => painted[keyOf(look)]);
@@ -99,7 +104,7 @@ export class Atlas {
       flash: this.#add((brush) => {
         body(brush, colour, { stride: 0, lunge: 0 });
         brush.globalCompositeOperation = "source-atop";
-        oval(brush, [0, 0, CELL_RADII], white(0.9));
+        oval(brush, [0, 0, CELL_RADII], white(0.55));
       }),
     };
   }
