@@ -33,6 +33,9 @@ class Link {
   // Queues a serialized ServerMessage. It is never dropped, so it can be the base of a delta.
   virtual void send_snapshot(std::string_view message) = 0;
 
+  // While corked, queueing does not wake the sockets' thread, so a run of messages costs one write.
+  virtual void set_corked(bool corked) = 0;
+
   // Sends what is queued, then a Goodbye, and closes. The handler gets no further message.
   virtual void say_goodbye(v1::GoodbyeReason reason, std::string_view detail) = 0;
 
@@ -60,6 +63,9 @@ class LinkHandler {
   // The first message is a Hello, no other is, and each has a known body: the link has dealt with
   // the rest, and with sizes, rates and timeouts. It checks no field. `message` may be moved from.
   virtual void on_message(v1::ClientMessage& message, size_t message_bytes) = 0;
+
+  // Follows the messages that arrived together, so that they can be passed on with one wake-up.
+  virtual void on_batch_end() {}
 
   // The last call, made as soon as either side begins to close. The reason is that of the Goodbye,
   // or GOODBYE_REASON_UNSPECIFIED if the client hung up.

@@ -100,6 +100,7 @@ size_t Connection::receive(std::string_view bytes, double now) {
   } else {
     receive_plain(bytes);
   }
+  if (handler_) handler_->on_batch_end();
   update();
   return messages_;
 }

@@ -48,7 +48,13 @@ void Outbox::queue(std::string_view message, bool is_snapshot) {
   }
   append_frame(frames_, message);
   has_snapshot_ |= is_snapshot;
-  wake_locked();
+  if (!corked_) wake_locked();
+}
+
+void Outbox::set_corked(bool corked) {
+  const std::lock_guard lock(mutex_);
+  corked_ = corked;
+  if (!corked && !frames_.empty()) wake_locked();
 }
 
 void Outbox::say_goodbye(v1::GoodbyeReason reason, std::string_view detail) {

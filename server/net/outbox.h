@@ -31,6 +31,7 @@ class Outbox final : public Link {
   void send_serialized(std::string_view message) override;
   bool ready_for_snapshot() const override { return !snapshot_in_flight_ && !closing_; }
   void send_snapshot(std::string_view message) override;
+  void set_corked(bool corked) override;
   void say_goodbye(v1::GoodbyeReason reason, std::string_view detail) override;
   void trust() override { trusted_ = true; }
   void set_rate_limited(bool limited) override { rate_limited_ = limited; }
@@ -74,6 +75,7 @@ class Outbox final : public Link {
   size_t counted_bytes_ = 0;  // Of `frames_`: all but a snapshot that was sent in its turn.
   size_t largest_bytes_ = 0;
   bool has_snapshot_ = false;
+  bool corked_ = false;
   Farewell farewell_;
 };
 

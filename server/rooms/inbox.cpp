@@ -10,18 +10,19 @@ void Inbox::post(Input input) {
                         std::holds_alternative<Input::GameData>(input.what) ||
                         std::holds_alternative<View>(input.what);
   input.from->link->owe_reply(input.bytes);
-  {
-    const std::lock_guard lock(mutex_);
-    inputs_.push_back(std::move(input));
-    if ((can_wait && !paused_) || std::exchange(woken_, true)) return;
-  }
-  wake_();
+  const std::lock_guard lock(mutex_);
+  inputs_.push_back(std::move(input));
+  if (!can_wait || paused_) urgent_ = true;
+}
+
+void Inbox::ring() {
+  if (urgent_.exchange(false)) wake_();
 }
 
 void Inbox::take(std::deque<Input>& out) {
   const std::lock_guard lock(mutex_);
   out.swap(inputs_);
-  woken_ = false;
+  urgent_ = false;
 }
 
 bool Inbox::empty() const {

@@ -73,8 +73,9 @@ class Inbox {
  public:
   Inbox(bool paused, std::function<void()> wake) : paused_(paused), wake_(std::move(wake)) {}
 
-  // Wakes the room, unless the input can wait for its next tick.
   void post(Input input);
+  // Follows a run of posts. Wakes the room, unless they can all wait for its next tick.
+  void ring();
   // Moves everything to `out`, which must be empty.
   void take(std::deque<Input>& out);
   bool empty() const;
@@ -89,7 +90,7 @@ class Inbox {
  private:
   mutable std::mutex mutex_;
   std::deque<Input> inputs_;
-  bool woken_ = false;
+  std::atomic<bool> urgent_ = false;  // An input cannot wait, and the room has not been woken.
   RoomReport report_;
   std::atomic<uint32_t> tick_ = 0;
   std::atomic<bool> paused_;

@@ -23,9 +23,12 @@ constexpr size_t kUnreadStepSnapshotBytes = size_t{256} << 10;
 }  // namespace
 
 void Member::flush() {
-  for (const std::string& message : held) client->link->send_serialized(message);
+  Link& link = *client->link;
+  link.set_corked(true);
+  for (const std::string& message : held) link.send_serialized(message);
   held.clear();
-  if (!held_snapshot.empty()) client->link->send_snapshot(std::exchange(held_snapshot, {}));
+  if (!held_snapshot.empty()) link.send_snapshot(std::exchange(held_snapshot, {}));
+  link.set_corked(false);
 }
 
 Member& Members::add(std::shared_ptr<Client> client, const Ticket& ticket, uint32_t player_id) {

@@ -17,6 +17,7 @@ namespace throng {
 
 namespace v1 {
 class SendData;
+class SetLures;
 enum PresenceChange : int;
 }  // namespace v1
 
@@ -70,13 +71,13 @@ class Room {
   void announce_presence(const Seat& seat, v1::PresenceChange change);
 
   // room_directing.cpp: commands and game data.
-  void command(Member& director, const v1::Command& command);
+  void command(Member& director, v1::Command& command);
   void begin_step(uint32_t ticks);
   bool continue_step(double deadline);
   void control(int action);
   void send_data(const v1::SendData& action);
   void pass_to_directors(uint32_t player_id, std::string bytes);
-  void announce_lures();
+  void announce_lures(v1::SetLures& lures);
 
   const Venue& venue_;
   const std::string label_;  // For the log.

@@ -22,7 +22,7 @@ std::string game_data_message(uint32_t sender, std::string bytes) {
 
 }  // namespace
 
-void Room::command(Member& director, const v1::Command& command) {
+void Room::command(Member& director, v1::Command& command) {
   tell_news();
   v1::ServerMessage reply;
   v1::CommandResult& result = *reply.mutable_command_result();
@@ -42,7 +42,7 @@ void Room::command(Member& director, const v1::Command& command) {
         break;
       default:
         run_world_command(command, world_, result);
-        if (command.has_set_lures()) announce_lures();
+        if (command.has_set_lures()) announce_lures(*command.mutable_set_lures());
     }
   } catch (const BadCommand& error) {
     result.set_error(error.what());
@@ -100,7 +100,10 @@ void Room::control(int action) {
   event.mutable_room_change()->set_paused(paused_);
   event.mutable_room_change()->set_was_reset(reset);
   members_.tell_event(event, Audience::kEveryone);
-  if (reset) announce_lures();
+  if (!reset) return;
+  v1::SetLures lures;
+  for (const Lure& lure : world_.lures()) fill(lure, *lures.add_lures());
+  announce_lures(lures);
 }
 
 void Room::send_data(const v1::SendData& action) {
@@ -128,10 +131,10 @@ void Room::pass_to_directors(uint32_t player_id, std::string bytes) {
   members_.tell_directors(game_data_message(player_id, std::move(bytes)));
 }
 
-void Room::announce_lures() {
+// Takes them rather than copying, since a director may set them in every tick.
+void Room::announce_lures(v1::SetLures& lures) {
   v1::Event event;
-  v1::SetLures& lures = *event.mutable_lures();
-  for (const Lure& lure : world_.lures()) fill(lure, *lures.add_lures());
+  event.mutable_lures()->Swap(&lures);
   announce(event, Audience::kWatchers);
 }
 

@@ -42,6 +42,10 @@ class Session : public LinkHandler {
     }
   }
 
+  void on_batch_end() override {
+    if (inbox_) inbox_->ring();
+  }
+
   void on_close(v1::GoodbyeReason reason) override {
     client_->closed = true;
     // A player that lost its connection may come back; one that broke the rules may not.
@@ -49,6 +53,7 @@ class Session : public LinkHandler {
                             reason == v1::GOODBYE_REASON_TIMED_OUT ||
                             reason == v1::GOODBYE_REASON_TOO_SLOW;
     if (inbox_) post(Input::Leave{may_resume}, 0);
+    on_batch_end();
   }
 
  private:

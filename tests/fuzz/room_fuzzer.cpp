@@ -26,6 +26,7 @@ constexpr int kMaxActions = 150;
 void require(bool holds, const char* promise) {
   if (holds) return;
   std::fprintf(stderr, "broken: %s\n", promise);
+  std::fflush(stdout);
   std::abort();
 }
 
@@ -172,12 +173,15 @@ class Play {
   }
 
   static void check(const v1::Snapshot& snapshot) {
-    const auto is_sound = [](const auto& body) {
-      return Rect{{0, 0}, {40, 20}}.contains({body.position().x(), body.position().y()}) &&
-             std::abs(body.heading()) <= 3.1416F;
+    const auto check_body = [](const auto& body) {
+      const bool is_sound =
+          Rect{{0, 0}, {40, 20}}.contains({body.position().x(), body.position().y()}) &&
+          std::abs(body.heading()) <= 3.1416F;
+      if (!is_sound) body.PrintDebugString();
+      require(is_sound, "every body stays in the level, with a heading from -pi to pi");
     };
-    require(std::ranges::all_of(snapshot.players(), is_sound), "players stay in the level");
-    require(std::ranges::all_of(snapshot.enemies(), is_sound), "enemies stay in the level");
+    std::ranges::for_each(snapshot.players(), check_body);
+    std::ranges::for_each(snapshot.enemies(), check_body);
   }
 
   // Anyone but the first director.

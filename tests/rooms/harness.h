@@ -21,6 +21,7 @@ class RecordingLink : public Link {
  public:
   void send(const v1::ServerMessage& message) override {
     if (!closing()) messages.push_back(message);
+    if (!corked) ++wake_ups;
   }
   void send_serialized(std::string_view bytes) override {
     v1::ServerMessage message;
@@ -31,6 +32,10 @@ class RecordingLink : public Link {
   }
   bool ready_for_snapshot() const override { return reading; }
   void send_snapshot(std::string_view bytes) override { send_serialized(bytes); }
+  void set_corked(bool cork) override {
+    corked = cork;
+    if (!corked) ++wake_ups;
+  }
   void say_goodbye(v1::GoodbyeReason reason, std::string_view detail) override {
     if (closing()) return;
     goodbye.emplace().set_reason(reason);
@@ -49,6 +54,8 @@ class RecordingLink : public Link {
   bool hung_up = false;
   bool reading = true;
   bool rate_limited = true;
+  bool corked = false;
+  size_t wake_ups = 0;
   size_t owed = 0;
   std::string address = "test";
 };
@@ -58,7 +65,10 @@ class Guest {
   explicit Guest(Lobby& lobby) : handler_(lobby.accept(link)) {}
 
   void send(v1::ClientMessage message) {
-    if (!link->closing()) handler_->on_message(message, message.ByteSizeLong());
+    if (!link->closing()) {
+      handler_->on_message(message, message.ByteSizeLong());
+      handler_->on_batch_end();
+    }
     notice_goodbye();
   }
 

@@ -279,6 +279,20 @@ TEST(PausedRoom, SendsOneSnapshotForEachStepAndNoOther) {
   EXPECT_THAT(snapshot_ticks(director), IsEmpty());
 }
 
+TEST(PausedRoom, CommandsSentTogetherAreAnsweredInOneWriteWithNoReplication) {
+  Rig rig({.paused = true});
+  Guest& director = direct(rig);
+  director.link->wake_ups = 0;
+  for (int i = 0; i < 10; ++i) {
+    send(director, "command { set_lures { lures { id: 1 position { x: 5 y: 5 } } } }");
+    send(director, "command { step { ticks: 1 } }");
+  }
+  rig.settle();
+  EXPECT_EQ(director.received(Body::kCommandResult).size(), 20U);
+  EXPECT_EQ(director.link->wake_ups, 1U);
+  EXPECT_THAT(rig.lobby.status().totals.replication.counts, testing::Each(0U));
+}
+
 TEST(PausedRoom, AReaderFarBehindGetsTheLatestSnapshotWhenItCatchesUp) {
   Rig rig({.paused = true});
   Guest& director = direct(rig);
