@@ -16,10 +16,11 @@ Horde::Horde(uint32_t remembered_ticks) : past_(remembered_ticks) {}
 
 template <class Visit>
 void Horde::for_each_column(Visit&& visit) {
-  std::apply([&](auto&... column) { (visit(column), ...); },
-             std::tie(id, kind, x, y, wanted_x, wanted_y, way_left, health, state, target, drive,
-                      goal, pace, facing_x, facing_y, mind, pushes, aim_x, aim_y, stop_short,
-                      way_beyond, aim_slot, route_wait, throttle, flow, sidestep, entry_));
+  std::apply(
+      [&](auto&... column) { (visit(column), ...); },
+      std::tie(id, kind, adrift, squeeze, x, y, wanted_x, wanted_y, way_left, health, state, target,
+               drive, goal, pace, facing_x, facing_y, mind, pushes, aim_x, aim_y, stop_short,
+               way_beyond, aim_slot, route_wait, throttle, flow, sidestep, keep_right, entry_));
   for (std::vector<Vec2>& column : past_) visit(column);
 }
 
@@ -29,7 +30,7 @@ void Horde::disturb() {
 }
 
 void Horde::reroute(size_t i) {
-  route_wait[i] = 0;
+  route_wait[i] = kRouteAtOnce;
   disturb();
 }
 
@@ -44,6 +45,7 @@ size_t Horde::add(uint8_t kind_index, const EnemyKind& of_kind, Vec2 at, Vec2 fa
   entry_[i] = static_cast<uint32_t>(by_id_.size());
   by_id_.push_back({id[i], static_cast<uint32_t>(i)});
   kind[i] = kind_index;
+  adrift[i] = squeeze[i] = 0;
   health[i] = of_kind.health;
   state[i] = EnemyState::kIdle;
   target[i] = kNoTarget;
@@ -121,7 +123,8 @@ void Horde::remember_positions() {
 Vec2 Horde::position_ago(size_t i, uint32_t ticks) const {
   const size_t back = std::min<size_t>(ticks, past_.size());
   if (back == 0) return position(i);
-  return past_[(newest_past_ + past_.size() + 1 - back) % past_.size()][i];
+  const size_t column = newest_past_ + 1 - back;
+  return past_[back > newest_past_ + 1 ? column + past_.size() : column][i];
 }
 
 void Horde::stand(size_t i) {
@@ -167,7 +170,7 @@ void Horde::push(size_t i, Vec2 velocity, uint32_t ticks) {
 void Horde::place(size_t i, Vec2 at) {
   x[i] = wanted_x[i] = at.x;
   y[i] = wanted_y[i] = at.y;
-  sidestep[i] = 0;
+  sidestep[i] = keep_right[i] = 0;
   hold(i);
   reroute(i);
 }

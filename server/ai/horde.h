@@ -89,7 +89,8 @@ class Horde : public Bodies {
   // What routing hands to steering: head for `aim`, and stop `stop_short` of it.
   static constexpr float kPassThrough = -1;  // For a waypoint.
   static constexpr float kOnlyTurn = 1e8F;
-  static constexpr float kHold = 1e9F;  // Neither walk nor turn.
+  static constexpr float kHold = 1e9F;         // Neither walk nor turn.
+  static constexpr int32_t kRouteAtOnce = -1;  // A `route_wait` that has not merely run out.
   void aim_at(size_t i, Vec2 point, float stop, float beyond) {
     aim_x[i] = point.x;
     aim_y[i] = point.y;
@@ -104,6 +105,7 @@ class Horde : public Bodies {
 
   // Steering's memory of the crowd. See ai/steering.h.
   std::vector<float> throttle, flow, sidestep;
+  std::vector<float> keep_right;  // For this many more ticks.
 
  private:
   struct Entry {

@@ -22,6 +22,7 @@ Movement::Movement(std::span<const EnemyKind> kinds, uint32_t tick_rate, const T
       targets_(targets),
       workers_(workers),
       router_(kinds, tick_rate, terrain, targets, workers),
+      jostling_(kinds, tick_rate),
       gaits_(kinds, tick_rate),
       crowd_(builds_of(kinds), tick_rate, workers) {}
 
@@ -62,6 +63,7 @@ void Movement::collide(Horde& horde) {
     if (target.present && target.radius > 0) players_.push_back({target.position, target.radius});
   }
   crowd_.collide(horde, {terrain_.walls(), terrain_.clearance(), players_});
+  jostling_.look_ahead(horde, crowd_, terrain_.clearance());
 
   if (++ticks_since_reorder_ == kTicksBetweenReorders) {
     ticks_since_reorder_ = 0;

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "ai/horde.h"
+#include "ai/jostling.h"
 #include "ai/routing.h"
 #include "ai/steering.h"
 #include "physics/crowd.h"
@@ -36,6 +37,7 @@ class Movement {
   const Targets& targets_;
   const Workers& workers_;
   Router router_;
+  Jostling jostling_;
   Gaits gaits_;
   AimPoints aims_;
   std::vector<Obstacle> players_;

@@ -14,6 +14,21 @@ constexpr float kLoyaltyMargin = 1.5F;  // Units.
 constexpr float kAlwaysLook = 12;
 constexpr float kNeverLook = 96;
 
+// Below this throttle an enemy is stuck in a crowd, and is routed only on every few of its beats.
+constexpr float kStuckThrottle = 0.25F;
+constexpr uint32_t kBeatsWhileStuck = 4;
+
+// In units: enemies this near to a changed blocker look at their routes again at once.
+constexpr float kWaryRange = 64;
+
+// In one piece of the horde in one tick, so that a great spawn is routed over several.
+constexpr size_t kMostLooks = kBodiesPerPiece / 4;
+
+constexpr float kBeside = 3;  // Units.
+
+// A value of Horde::flow that gets a stuck enemy moving again.
+constexpr float kFlankingFlow = 0.2F;
+
 // Ticks between tries while a field is on its way.
 constexpr int32_t kRetryTicks = 2;
 // Horde::route_wait counts down from here while an enemy waits its turn for a search.
@@ -34,7 +49,8 @@ Router::Router(std::span<const EnemyKind> kinds, uint32_t tick_rate, const Terra
       period_(static_cast<int32_t>(tick_rate / 2 + 1)),
       terrain_(terrain),
       targets_(targets),
-      workers_(workers) {
+      workers_(workers),
+      encirclement_(terrain, targets) {
   for (size_t index = 0; index < kinds.size(); ++index) {
     const EnemyKind& kind = kinds[index];
     if (kind.build.flying) continue;
@@ -70,8 +86,11 @@ bool Router::refresh_fields(const Horde& horde) {
   std::ranges::sort(targets_by_x_, {},
                     [&](TargetSlot slot) { return std::pair(targets_[slot].position.x, slot); });
 
-  return std::exchange(terrain_revision_, terrain_.revision()) != terrain_.revision() ||
-         watch_.last_stir() == watch_.now() || std::ranges::any_of(fields_, &Field::is_busy);
+  if (std::exchange(terrain_revision_, terrain_.revision()) != terrain_.revision()) {
+    wary_until_ = watch_.now() + period_;
+  }
+  return watch_.now() < wary_until_ || watch_.last_stir() == watch_.now() ||
+         std::ranges::any_of(fields_, &Field::is_busy);
 }
 
 bool Router::route(Horde& horde) {
@@ -79,12 +98,22 @@ bool Router::route(Horde& horde) {
   std::atomic<bool> any_search = false;
   // Those with no target wait long between looks, but must notice a new one at once.
   const bool new_targets = watch_.last_upset() == watch_.now();
+  const uint32_t wary_period = period_ / 3 + 1;
+  const auto is_near_change = [near = terrain_.last_change().grown(kWaryRange)](Vec2 position) {
+    return near.contains(position);
+  };
+  encirclement_.update(watch_.now(), period_);
   workers_.parallel_for(horde.count, kBodiesPerPiece, [&](size_t begin, size_t end) {
     int32_t* const wait = horde.route_wait.data();
     for (size_t i = begin; new_targets && i < end; ++i) {
       const TargetSlot slot = horde.target[i];
       const bool lost = slot == kNoTarget || watch_.last_upset(slot) == watch_.now();
-      if (lost && horde.drive[i] == Drive::kFollowNearest) wait[i] = 0;
+      if (lost && horde.drive[i] == Drive::kFollowNearest) wait[i] = Horde::kRouteAtOnce;
+    }
+    for (size_t i = begin; watch_.now() < wary_until_ && i < end; ++i) {
+      if ((horde.id[i] + watch_.now()) % wary_period == 0 && is_near_change(horde.position(i)) &&
+          wait[i] < kAwaitsSearch / 2)
+        wait[i] = Horde::kRouteAtOnce;
     }
     std::array<uint32_t, kBodiesPerPiece + 1> due;
     size_t count = 0;
@@ -96,7 +125,13 @@ bool Router::route(Horde& horde) {
     }
     bool pushed = false;
     bool search = longest > kAwaitsSearch / 2;
+    // Each tick starts elsewhere in the list, so that nobody is put off for ever.
+    std::rotate(due.begin(),
+                due.begin() + (count > kMostLooks ? watch_.now() * kMostLooks % count : 0),
+                due.begin() + count);
+    size_t looks = 0;
     for (const uint32_t i : std::span(due).first(count)) {
+      if (!horde.is_pushed(i) && ++looks > kMostLooks) continue;
       const Outcome outcome = route_one(horde, i);
       pushed |= outcome == Outcome::kPushed;
       search |= outcome == Outcome::kNeedsSearch;
@@ -114,7 +149,16 @@ Router::Outcome Router::route_one(Horde& horde, size_t i) const {
     return Outcome::kPushed;
   }
   // Each enemy keeps to a beat of its own, so that those spawned together are not all due together.
-  horde.route_wait[i] = period_ - static_cast<int32_t>((horde.id[i] + watch_.now()) % period_);
+  const uint32_t beat = horde.id[i] + watch_.now();
+  const bool on_beat = horde.route_wait[i] == 0 && beat % period_ == 0;
+  horde.route_wait[i] = period_ - static_cast<int32_t>(beat % period_);
+  if (on_beat && horde.throttle[i] < kStuckThrottle && horde.stop_short[i] < Horde::kOnlyTurn) {
+    if (horde.aim_slot[i] != 0)
+      encirclement_.report_stuck(horde.target[i], horde.position(i),
+                                 kinds_[horde.kind[i]].build.radius);
+    if (beat / period_ % kBeatsWhileStuck != 0 && carry_on_while_stuck(horde, i))
+      return Outcome::kRouted;
+  }
   switch (horde.drive[i]) {
     case Drive::kFollowNearest:
       follow_nearest(horde, i);
@@ -162,6 +206,27 @@ void Router::head_for_target(Horde& horde, size_t i, TargetSlot slot) const {
   horde.aim_slot[i] = slot + 1;
 }
 
+// For a target in clear view.
+void Router::close_in(Horde& horde, size_t i, TargetSlot slot) const {
+  head_for_target(horde, i, slot);
+  const Build& build = kinds_[horde.kind[i]].build;
+  if (build.flying) return;
+  if (const std::optional<Vec2> point =
+          encirclement_.way_round(slot, horde.position(i), build.radius)) {
+    horde.aim_at(i, *point, Horde::kPassThrough, distance(*point, targets_[slot].position));
+
+    horde.flow[i] = std::max(horde.flow[i], kFlankingFlow);
+  }
+}
+
+// One that is wedged in a crowd could do nothing with a new route. Returns false if it may have
+// room.
+bool Router::carry_on_while_stuck(Horde& horde, size_t i) const {
+  if (horde.aim_slot[i] == 0) return horde.stop_short[i] == Horde::kPassThrough;
+  return !encirclement_.way_round(horde.target[i], horde.position(i),
+                                  kinds_[horde.kind[i]].build.radius);
+}
+
 void Router::head_down(Horde& horde, size_t i, const Bearing& bearing) const {
   const std::optional<Waypoint> next =
       waypoint_down(terrain_, terrain_.grid(field_of(horde, i).size()), *bearing.sweep,
@@ -197,11 +262,11 @@ void Router::follow_nearest(Horde& horde, size_t i) const {
                        (!known || kind.targets.is_second_choice(targets_[current]) <=
                                       kind.targets.is_second_choice(targets_[bearing.target]));
     if (loyal && is_in_view(current)) {
-      head_for_target(horde, i, current);
+      close_in(horde, i, current);
     } else if (!known) {
       if (!field.is_conclusive()) horde.route_wait[i] = kRetryTicks;
     } else if (!(loyal && current == bearing.target) && is_in_view(bearing.target)) {
-      head_for_target(horde, i, bearing.target);
+      close_in(horde, i, bearing.target);
     } else {
       head_down(horde, i, bearing);
     }
@@ -249,7 +314,7 @@ Router::Outcome Router::follow_target(Horde& horde, size_t i) const {
     return Outcome::kRouted;
   }
   if (can_walk_up_to(horde, i, slot)) {
-    head_for_target(horde, i, slot);
+    close_in(horde, i, slot);
     return Outcome::kRouted;
   }
   const Bearing bearing =
@@ -265,6 +330,17 @@ Router::Outcome Router::go_to(Horde& horde, size_t i) const {
   // It is enough to get within touch, since the goal may be against a wall.
   if (!build.flying &&
       !throng::can_walk_up_to(terrain_, horde.position(i), build.radius, {.position = goal})) {
+    // The way to a target that is beside the goal is known already.
+    const TargetSlot own = horde.target[i];
+    if (own < targets_.size() && targets_[own].present &&
+        distance(targets_[own].position, goal) < kBeside) {
+      const Bearing bearing = field_of(horde, i).locate(horde.position(i), build.radius, watch_);
+      if (bearing.target == own && bearing.distance > 2 * kBeside &&
+          terrain_.is_clear(goal, targets_[own].position, 0)) {
+        head_down(horde, i, bearing);
+        return Outcome::kRouted;
+      }
+    }
     return keep_waypoint_or_search(horde, i);
   }
   horde.aim_at(i, goal, 0, 0);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "ai/encirclement.h"
 #include "ai/horde.h"
 #include "navigation/field.h"
 #include "navigation/path_search.h"
@@ -31,6 +32,8 @@ class Router {
   TargetSlot nearest_by_air(Vec2 from, TargetFilter filter, TargetSlot current) const;
   bool can_walk_up_to(const Horde& horde, size_t i, TargetSlot slot) const;
   void head_for_target(Horde& horde, size_t i, TargetSlot slot) const;
+  void close_in(Horde& horde, size_t i, TargetSlot slot) const;
+  bool carry_on_while_stuck(Horde& horde, size_t i) const;
   void head_down(Horde& horde, size_t i, const Bearing& bearing) const;
   Outcome keep_waypoint_or_search(Horde& horde, size_t i) const;
   void run_searches(Horde& horde);
@@ -48,10 +51,13 @@ class Router {
 
   TargetWatch watch_;
   uint32_t terrain_revision_ = 0;
+  uint32_t wary_until_ =
+      0;  // A tick. Until then routes are checked often, as the walls have changed.
   std::deque<Field> fields_;
   std::array<uint8_t, kMaxKinds> field_of_kind_{};
   std::vector<TargetSlot> targets_by_x_;  // Kept only while there are flyers.
 
+  Encirclement encirclement_;
   PathSearch search_;
   int64_t search_allowance_ = 0;  // In cells.
   size_t search_cursor_ = 0;

@@ -1,7 +1,5 @@
 #include "ai/steering.h"
 
-#include "physics/tune.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ai/steering.cpp"
 #include <hwy/foreach_target.h>
@@ -11,85 +9,217 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::HWY_NAMESPACE {
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
+
+// The crowd's constants come from a search over the benchmark's scenes. Speeds are in strides.
+constexpr float kCreep = 0.0018F;
+constexpr float kPress = 0.64F;
+constexpr float kReliefEach = 0.2F;  // For each neighbour that it is pressed into.
+constexpr float kMostGive = 0.1F;    // With enough of those, it gives way.
+constexpr float kLeastFlow = 0.055F;
+constexpr float kFlowGain = 4.7F;
+constexpr float kShoveGain = 0.8F;  // A push from behind quickens it by this much more.
+constexpr float kMostCoasting = 1.5F;
+constexpr float kCoastingKept = 0.97F;  // Of its squared speed, once it is in the clear.
+constexpr float kSlideKept = 0.9F;
+constexpr float kMostSidestep = 0.6F;
+constexpr float kKeepRight = 0.6F;
+
+// The share of the speed at which it could just turn on to its aim rather than circle it.
+constexpr float kTurningMargin = 0.4F;
+// In units: an aim this near has no direction, and a waypoint this near has been reached.
+constexpr float kOnTheSpot = 0.01F;
+constexpr float kAtWaypoint = 0.35F;
+// The share of a stride, or of a tick's turn, below which an enemy counts as still.
+constexpr float kStill = 0.02F;
+// Smaller numbers become 0, since denormal ones are slow.
+constexpr float kTiny = 1e-6F;
 
 constexpr hn::CappedTag<float, 16> kFloats;
 constexpr hn::CappedTag<int32_t, 16> kInts;
 using Floats = hn::Vec<decltype(kFloats)>;
 using Ints = hn::Vec<decltype(kInts)>;
 
+// Three short loops over a block overlap their divisions better than one long loop does.
+struct Block {
+  static constexpr size_t kSize = 256;
+  size_t begin;
+  size_t count;
+  float stride[kSize];  // At its pace.
+  float push_x[kSize];  // How far the last tick's collisions moved it from where it wanted to be.
+  float push_y[kSize];
+  float progress[kSize];  // Its speed in the last tick, along its heading and across it.
+  float slide[kSize];
+  float ease[kSize];  // The share of its stride that turning and arriving leave it.
+};
+
 HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kFloats, to); }
+
+// Unlike Max, it gives the same sign of zero on every processor.
 HWY_INLINE Floats clamped(Floats value, Floats low, Floats high) {
   return hn::IfThenElse(value > low, hn::Min(value, high), low);
 }
 
-bool steering_kernel(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin, size_t end) {
-  const float t = gaits.ticks_at_30;
-  const float KEEP = TUNE(KEEP, 0.95), CREEP = TUNE(CREEP, 0.003), PRESS = TUNE(PRESS, 0.42), GAIN = TUNE(GAIN, 3.9),
-    MEM = t / TUNE(MEM, 26), FREE = TUNE(FREE, 0.0), FREEX = TUNE(FREEX, 1.0), CARRY = TUNE(CARRY, 0.9), SIDEMAX = TUNE(SIDEMAX, 0.7), BIAS = TUNE(BIAS, 0), CARRY0 = TUNE(CARRY0, 0);
-  auto restless = hn::FirstN(kFloats, 0);
-  for (size_t i = begin; i < end; i += hn::Lanes(kFloats)) {
-    const auto load = [&](const std::vector<float>& column) HWY_ATTR { return hn::LoadU(kFloats, column.data() + i); };
-    const auto store = [&](Floats value, std::vector<float>& column) HWY_ATTR { hn::StoreU(value, kFloats, column.data() + i); };
-    const Ints kind = hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<uint8_t, decltype(kInts)>(), &horde.kind[i]));
-    const bool one_kind = hn::AllTrue(kInts, kind == hn::Set(kInts, horde.kind[i]));
-    const auto of_kind = [&](const std::array<float, kMaxKinds>& column) HWY_ATTR {
-      return one_kind ? all(column[horde.kind[i]]) : hn::GatherIndex(kFloats, column.data(), kind);
-    };
-    const Floats x = load(horde.x), y = load(horde.y);
-    Floats fx = load(horde.facing_x), fy = load(horde.facing_y);
-    const Floats stride = of_kind(gaits.stride) * load(horde.pace);
-    const Floats stop = load(horde.stop_short);
+// Neighbours usually have the same index, and a gather is slow.
+HWY_INLINE Floats look_up(const float* table, Ints index, int32_t first) {
+  return hn::AllTrue(kInts, index == hn::Set(kInts, first))
+             ? all(table[first])
+             : hn::GatherIndex(kFloats, table, index);
+}
 
-    const Floats cx = x - load(horde.wanted_x), cy = y - load(horde.wanted_y);
-    const Floats per_stride = all(1) / (stride + all(1e-9F));
-    const auto touched = hn::Abs(cx) + hn::Abs(cy) > all(0);
-    const Floats progress = clamped(load(horde.throttle) + (cx * fx + cy * fy) * per_stride, all(0), all(1));
-    const Floats slid = load(horde.sidestep) + (cy * fx - cx * fy) * per_stride;
+HWY_INLINE Ints widened(const uint8_t* from) {
+  return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<uint8_t, decltype(kInts)>(), from));
+}
 
-    const Ints slot = hn::LoadU(kInts, &horde.aim_slot[i]);
-    const auto moving_aim = hn::RebindMask(kFloats, slot > hn::Zero(kInts));
-    const Floats dx = hn::IfThenElse(moving_aim, hn::GatherIndex(kFloats, aims.x.data(), slot), load(horde.aim_x)) - x;
-    const Floats dy = hn::IfThenElse(moving_aim, hn::GatherIndex(kFloats, aims.y.data(), slot), load(horde.aim_y)) - y;
-    const Floats gap = hn::Sqrt(dx * dx + dy * dy);
-    const Floats per_gap = all(1) / (gap + all(1e-9F));
-    const auto turns = hn::And(gap > all(0.01F), stop < all(Horde::kHold));
-    const Floats wx = hn::IfThenElse(turns, dx * per_gap, fx), wy = hn::IfThenElse(turns, dy * per_gap, fy);
-    const Floats old_fx = fx, old_fy = fy;
-    turn_toward(wx, wy, of_kind(gaits.turn_cosine), of_kind(gaits.turn_sine), fx, fy);
+HWY_INLINE Floats of_kind(const std::array<float, kMaxKinds>& table, const uint8_t* kinds) {
+  return look_up(table.data(), widened(kinds), *kinds);
+}
 
-    const Floats along = fx * wx + fy * wy;
-    const Floats across = hn::Abs(fx * wy - fy * wx);
-    const Floats circling = all(0.4F) * of_kind(gaits.turn_angle) * gap / (across + all(1e-6F));
-    const Floats room = gap - hn::Max(stop, all(-0.05F));
-    const Floats limit = hn::IfThenElseZero(turns, clamped(hn::Min(stride * along, circling), all(0), hn::Max(room, all(0))));
-    const Floats ease = limit * per_stride;
-
-    const Floats mean = load(horde.flow) + (progress * ease - load(horde.flow)) * all(MEM);
-    const Floats flow = hn::Min(mean * all(GAIN), all(1));
-    const Floats throttle = hn::Min(hn::IfThenElse(touched, progress * all(KEEP), progress * all(1 + FREEX) + all(FREE)) + all(CREEP) + flow * all(PRESS), all(1));
-    const Floats sidestep = hn::IfThenElseZero(touched, clamped(slid * (flow * all(CARRY - CARRY0) + all(CARRY0)) + all(BIAS) * (throttle - progress), all(-SIDEMAX), all(SIDEMAX))) * ease;
-    const Floats forward = throttle * limit, sideways = sidestep * stride;
-    const Floats sx = fx * forward - fy * sideways, sy = fy * forward + fx * sideways;
-
-    store(x + sx, horde.wanted_x);
-    store(y + sy, horde.wanted_y);
-    store(gap + load(horde.way_beyond), horde.way_left);
-    store(fx, horde.facing_x);
-    store(fy, horde.facing_y);
-    store(hn::IfThenElseZero(mean > all(1e-6F), mean), horde.flow);
-    store(throttle, horde.throttle);
-    store(hn::IfThenElseZero(hn::Abs(sidestep) > all(1e-6F), sidestep), horde.sidestep);
-    const auto at_waypoint = hn::And(stop < all(0), gap < all(TUNE(NEAR, 0.35F)) + forward * all(2));
-    const Ints wait = hn::LoadU(kInts, &horde.route_wait[i]) - hn::Set(kInts, 1);
-    hn::StoreU(hn::IfThenZeroElse(hn::RebindMask(kInts, at_waypoint), wait), kInts, &horde.route_wait[i]);
-
-    const Floats net = hn::Abs(sx + cx) + hn::Abs(sy + cy);
-    const Floats turned = hn::Abs(fx - old_fx) + hn::Abs(fy - old_fy);
-    const auto stirs = hn::Or(net > stride * all(0.02F), turned > of_kind(gaits.turn_angle) * all(0.02F));
-    restless = hn::Or(restless, hn::And(stirs, hn::FirstN(kFloats, std::min(end - i, hn::Lanes(kFloats)))));
+HWY_INLINE void measure_progress(const Horde& horde, const Gaits& gaits, Block& block) {
+  for (size_t k = 0, i = block.begin; k < block.count;
+       k += hn::Lanes(kFloats), i = block.begin + k) {
+    const Floats stride = of_kind(gaits.stride, &horde.kind[i]) * load(&horde.pace[i]);
+    const Floats x = load(&horde.x[i]) - load(&horde.wanted_x[i]);
+    const Floats y = load(&horde.y[i]) - load(&horde.wanted_y[i]);
+    const Floats facing_x = load(&horde.facing_x[i]);
+    const Floats facing_y = load(&horde.facing_y[i]);
+    const Floats per_stride = all(1) / (stride + all(kTiny));
+    store(stride, block.stride + k);
+    store(x, block.push_x + k);
+    store(y, block.push_y + k);
+    store(load(&horde.throttle[i]) + (x * facing_x + y * facing_y) * per_stride,
+          block.progress + k);
+    store(load(&horde.sidestep[i]) + (y * facing_x - x * facing_y) * per_stride, block.slide + k);
   }
-  return !hn::AllFalse(kFloats, restless);
+}
+
+// Returns whether anybody turned.
+HWY_INLINE bool turn_to_aims(Horde& horde, const Gaits& gaits, const AimPoints& aims,
+                             Block& block) {
+  auto turned = hn::FirstN(kFloats, 0);
+  for (size_t k = 0, i = block.begin; k < block.count;
+       k += hn::Lanes(kFloats), i = block.begin + k) {
+    const Ints slot = hn::LoadU(kInts, &horde.aim_slot[i]);
+    const auto aim_moves = hn::RebindMask(kFloats, slot > hn::Zero(kInts));
+    const Floats target_x = hn::GatherIndex(kFloats, aims.x.data(), slot);
+    const Floats target_y = hn::GatherIndex(kFloats, aims.y.data(), slot);
+    const Floats dx =
+        hn::IfThenElse(aim_moves, target_x, load(&horde.aim_x[i])) - load(&horde.x[i]);
+    const Floats dy =
+        hn::IfThenElse(aim_moves, target_y, load(&horde.aim_y[i])) - load(&horde.y[i]);
+    const Floats gap = hn::Sqrt(dx * dx + dy * dy);
+    const Floats per_gap = all(1) / hn::Max(gap, all(kOnTheSpot));
+    const Floats stop = load(&horde.stop_short[i]);
+    const auto aims_at_all = hn::And(gap > all(kOnTheSpot), stop < all(Horde::kHold));
+
+    const Floats old_x = load(&horde.facing_x[i]);
+    const Floats old_y = load(&horde.facing_y[i]);
+    const Floats way_x = hn::IfThenElse(aims_at_all, dx * per_gap, old_x);
+    const Floats way_y = hn::IfThenElse(aims_at_all, dy * per_gap, old_y);
+    const Floats turn = of_kind(gaits.turn_angle, &horde.kind[i]);
+    Floats facing_x = old_x;
+    Floats facing_y = old_y;
+    turn_toward(way_x, way_y, of_kind(gaits.turn_cosine, &horde.kind[i]),
+                of_kind(gaits.turn_sine, &horde.kind[i]), facing_x, facing_y);
+
+    const Floats stride = load(block.stride + k);
+    const Floats along = facing_x * way_x + facing_y * way_y;
+    const Floats across = hn::Abs(facing_x * way_y - facing_y * way_x);
+    const Floats circling = all(kTurningMargin) * turn * gap / (across + all(kTiny));
+    const Floats room = gap - hn::Max(stop, all(-kAtWaypoint));
+    const Floats ease = clamped(hn::Min(circling, room) / (stride + all(kTiny)), all(0), along);
+    store(hn::IfThenElseZero(hn::And(aims_at_all, ease > all(0)), ease), block.ease + k);
+    store(facing_x, &horde.facing_x[i]);
+    store(facing_y, &horde.facing_y[i]);
+    store(gap + load(&horde.way_beyond[i]), &horde.way_left[i]);
+
+    const Floats reach = all(kAtWaypoint) + all(2) * stride * load(&horde.throttle[i]);
+    const auto at_waypoint = hn::RebindMask(kInts, hn::And(stop < all(0), gap < reach));
+    const Ints wait = hn::LoadU(kInts, &horde.route_wait[i]) - hn::Set(kInts, 1);
+    hn::StoreU(hn::IfThenZeroElse(at_waypoint, wait), kInts, &horde.route_wait[i]);
+    const auto turns = hn::Abs(facing_x - old_x) + hn::Abs(facing_y - old_y) > turn * all(kStill);
+    turned = hn::Or(
+        turned, hn::And(turns, hn::FirstN(kFloats, std::min(block.count - k, hn::Lanes(kFloats)))));
+  }
+  return !hn::AllFalse(kFloats, turned);
+}
+
+// Returns whether anybody is getting anywhere.
+HWY_INLINE bool choose_steps(Horde& horde, const Gaits& gaits, const Block& block) {
+  auto moved = hn::FirstN(kFloats, 0);
+  for (size_t k = 0, i = block.begin; k < block.count;
+       k += hn::Lanes(kFloats), i = block.begin + k) {
+    const Floats push_x = load(block.push_x + k);
+    const Floats push_y = load(block.push_y + k);
+    const auto touched = hn::Abs(push_x) + hn::Abs(push_y) > all(0);
+    const Floats achieved = load(block.progress + k);
+    const Floats shoved = hn::Max(achieved - load(&horde.throttle[i]), all(0));
+    const Floats progress =
+        clamped(achieved + shoved * all(kShoveGain), all(0), all(kMostCoasting));
+    const Floats ease = load(block.ease + k);
+    const Floats old_flow = load(&horde.flow[i]);
+    const Floats flow = old_flow + (progress * ease - old_flow) * all(gaits.flow_blend);
+    const Floats fluid = clamped((flow - all(kLeastFlow)) * all(kFlowGain), all(0), all(1));
+
+    const Floats keep_right = load(&horde.keep_right[i]);
+    const auto passing = keep_right > all(0);
+    const Floats squeeze =
+        hn::IfThenZeroElse(passing, hn::ConvertTo(kFloats, widened(&horde.squeeze[i])));
+    const Floats press = hn::Max(all(kPress) - squeeze * all(kReliefEach), all(-kMostGive));
+    const Floats wanted = hn::IfThenElse(touched, progress, progress * all(2)) + all(kCreep) +
+                          fluid * press * all(gaits.press_scale);
+    const Floats forward = hn::Min(wanted, hn::Max(progress, all(1)));
+    const Floats slid = clamped(load(block.slide + k), all(-kMostSidestep), all(kMostSidestep));
+    const Floats slide =
+        slid * fluid * all(kSlideKept) + hn::IfThenElseZero(passing, all(kKeepRight));
+    const Floats sideways =
+        hn::IfThenElseZero(hn::And(touched, hn::Abs(slide) > all(kTiny)), slide);
+
+    // It passes its own speed only by coasting. 1.5 - x / 2 is at most 1 / sqrt(x).
+    const Floats coasting =
+        (progress * progress + slid * slid) * hn::IfThenElse(touched, all(1), all(kCoastingKept));
+    const Floats excess = (forward * forward + sideways * sideways) / hn::Max(coasting, all(1));
+    const Floats cut = all(1.5F) - all(0.5F) * hn::Max(excess, all(1));
+    const Floats throttle = forward * cut;
+    const Floats sidestep = sideways * cut * ease;
+
+    const Floats stride = load(block.stride + k);
+    const Floats ahead = throttle * ease * stride;
+    const Floats aside = sidestep * stride;
+    const Floats facing_x = load(&horde.facing_x[i]);
+    const Floats facing_y = load(&horde.facing_y[i]);
+    const Floats step_x = facing_x * ahead - facing_y * aside;
+    const Floats step_y = facing_y * ahead + facing_x * aside;
+    store(load(&horde.x[i]) + step_x, &horde.wanted_x[i]);
+    store(load(&horde.y[i]) + step_y, &horde.wanted_y[i]);
+    store(hn::IfThenElseZero(flow > all(kTiny), flow), &horde.flow[i]);
+    store(throttle, &horde.throttle[i]);
+    store(sidestep, &horde.sidestep[i]);
+    store(hn::Max(keep_right, all(1)) - all(1), &horde.keep_right[i]);
+
+    const auto moves = hn::Abs(step_x + push_x) + hn::Abs(step_y + push_y) > stride * all(kStill);
+    moved = hn::Or(
+        moved, hn::And(moves, hn::FirstN(kFloats, std::min(block.count - k, hn::Lanes(kFloats)))));
+  }
+  return !hn::AllFalse(kFloats, moved);
+}
+
+}  // namespace
+
+bool steering_kernel(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin,
+                     size_t end) {
+  bool restless = false;
+  Block block;
+  for (block.begin = begin; block.begin < end; block.begin += Block::kSize) {
+    block.count = std::min(end - block.begin, Block::kSize);
+    measure_progress(horde, gaits, block);
+    restless |= turn_to_aims(horde, gaits, aims, block);
+    restless |= choose_steps(horde, gaits, block);
+  }
+  return restless;
 }
 
 }  // namespace throng::HWY_NAMESPACE
@@ -101,7 +231,8 @@ namespace throng {
 HWY_EXPORT(steering_kernel);
 
 Gaits::Gaits(std::span<const EnemyKind> kinds, uint32_t tick_rate)
-    : ticks_at_30(30 / static_cast<float>(tick_rate)) {
+    : flow_blend(std::min(1 / (kFlowSeconds * static_cast<float>(tick_rate)), 1.0F)),
+      press_scale(std::sqrt(static_cast<float>(tick_rate) / 30)) {
   for (size_t kind = 0; kind < kinds.size(); ++kind) {
     stride[kind] = kinds[kind].speed / static_cast<float>(tick_rate);
     turn_angle[kind] = std::min(kinds[kind].turn_rate / static_cast<float>(tick_rate), kPi - 1e-3F);

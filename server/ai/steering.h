@@ -12,7 +12,10 @@ struct Gaits {
   Gaits(std::span<const EnemyKind> kinds, uint32_t tick_rate);
 
   std::array<float, kMaxKinds> stride{}, turn_cosine{}, turn_sine{}, turn_angle{};
-  float ticks_at_30 = 1;  // The length of a tick, in thirtieths of a second.
+  static constexpr float kFlowSeconds = 0.6F;
+
+  float flow_blend;   // One tick's share of that.
+  float press_scale;  // A shorter stride takes a larger share to press as hard.
 };
 
 // The targets' positions, indexed by Horde::aim_slot.
@@ -22,6 +25,16 @@ struct AimPoints {
 
 // Turns these enemies toward their aims, and sets where each wants to end the tick. Returns whether
 // any of them is turning or getting anywhere. `begin` is a multiple of 16.
+//
+// An enemy walks where it faces, and eases off to turn and to arrive. In a crowd it must neither
+// build up pressure nor stop a queue dead, so it asks for only a little more than it last got:
+//
+//   throttle = progress + creep + press * fluid
+//
+// `progress` is the speed that it achieved, and `fluid` goes from 0 to 1 with `flow`, the mean of
+// that over kFlowSeconds. A heap therefore sets solid, while a moving crowd keeps pressing, though
+// less with each neighbour that it is squeezed against. While
+// it touches others it also keeps the speed that they gave it, ahead and to the side.
 bool steer(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin, size_t end);
 
 }  // namespace throng

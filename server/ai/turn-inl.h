@@ -15,8 +15,8 @@ namespace throng::HWY_NAMESPACE {
 // round, by no more than the angle whose cosine and sine are given. The dot product says whether
 // the way is within that angle, and the cross product says on which side it lies.
 template <class Floats>
-HWY_INLINE void turn_toward(Floats way_x, Floats way_y, Floats cosine, Floats sine, Floats& facing_x,
-                            Floats& facing_y) {
+HWY_INLINE void turn_toward(Floats way_x, Floats way_y, Floats cosine, Floats sine,
+                            Floats& facing_x, Floats& facing_y) {
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::DFromV<Floats> floats;
   const Floats along = facing_x * way_x + facing_y * way_y;

@@ -33,7 +33,7 @@ class FaceGrid {
   // The same for faces within `reach` of a segment, without searching all of its box.
   template <class Visit>
   void for_each_face_along(Vec2 from, Vec2 to, float reach, Visit&& visit) const {
-    if (std::abs(to.y - from.y) < cell_size_) {
+    if (std::min(std::abs(to.x - from.x), std::abs(to.y - from.y)) < 1.5F * cell_size_) {
       return for_each_face(Rect::spanning(from, to).grown(reach), visit);
     }
     for_each_row_along(from, to, reach, [&](int row, int first, int last) {

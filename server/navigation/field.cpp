@@ -22,9 +22,9 @@ constexpr uint32_t kFollowersPerCell = 8;
 
 // The close sweep's reach is what a quick player covers while the wide one is renewed, within
 // these.
-constexpr float kLeastCloseReach = 10;
+constexpr float kLeastCloseReach = 8;
 constexpr float kMostCloseReach = 64;
-constexpr uint32_t kCloseSweepsPerSecond = 4;
+constexpr uint32_t kCloseSweepsPerSecond = 2;
 
 // A follower that finds nothing asks again within this many ticks.
 constexpr uint32_t kStarvedTicks = 5;
@@ -149,7 +149,7 @@ void Field::seed(Generation& generation, const Targets& targets, bool second_cho
 void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint32_t followers) {
   const bool starved = watch.now() < starved_until_;
   const float horizon =
-      starved ? Sweep::kUnreached : 1.1F * std::max(furthest_[0], furthest_[1]) + 8;
+      starved ? Sweep::kUnreached : 1.1F * std::max(furthest_[0], furthest_[1]) + 4;
   const auto is_finished = [&](const Generation& generation) {
     return generation.sweep.is_exhausted() ? !generation.has_second_choices
                                            : generation.sweep.front() >= horizon;
@@ -171,7 +171,7 @@ void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint3
   uint32_t budget =
       hurried_ || worthless || starved
           ? std::max(kHurriedBudget / tick_rate_, 2 * steady)
-          : std::min(std::max(wide_.previous().sweep.settled(), kLeastBudget) / tick_rate_ + 1,
+          : std::min(std::max(wide_.previous().sweep.settled() / 2, kLeastBudget) / tick_rate_ + 1,
                      steady);
   budget -= growing.sweep.grow(grid(), budget, horizon);
   if (growing.sweep.is_exhausted() && std::exchange(growing.has_second_choices, false)) {
@@ -196,7 +196,7 @@ void Field::refresh_close(const Targets& targets, const TargetWatch& watch, uint
       std::clamp(kLeastCloseReach * wide_seconds, kLeastCloseReach, kMostCloseReach);
   const float cells = 3 * reach * reach * static_cast<float>(wide_.current().seeds.size());
   // With targets everywhere, it would only repeat the wide sweep.
-  if (cells * 2 > std::max(wide_cells, static_cast<float>(kLeastBudget))) return;
+  if (cells > std::max(wide_cells, static_cast<float>(kLeastBudget))) return;
 
   const Sweep& sweep = close_.current().sweep;
   if (sweep.is_exhausted() || sweep.front() >= reach) {
@@ -209,24 +209,22 @@ void Field::refresh_close(const Targets& targets, const TargetWatch& watch, uint
   close_.current().sweep.grow(grid(), std::min(budget, steady), reach);
 }
 
-Bearing Field::locate_in(const Generation& generation, Vec2 position, float radius,
-                         const TargetWatch& watch) const {
+bool Field::knows(const Generation& generation, Cell cell, const TargetWatch& watch) {
+  return generation.sweep.distance_at(cell) < Sweep::kUnreached &&
+         watch.last_upset(generation.sweep.target_at(cell)) <= generation.started;
+}
+
+// For a body by a wall, whose own cell has no node, or one that may be on the wall's far side.
+Bearing Field::locate_beside(const Generation& generation, Vec2 position, float radius,
+                             const TargetWatch& watch) const {
   const Sweep& sweep = generation.sweep;
   const NavGrid& nodes = grid();
-  const auto is_known = [&](Cell cell) {
-    return sweep.distance_at(cell) < Sweep::kUnreached &&
-           watch.last_upset(sweep.target_at(cell)) <= generation.started;
-  };
   const Cell own = nodes.cell_of(position);
-  if (nodes.node(own).exists && terrain_.is_clear(position, nodes.position_of(own), radius / 2)) {
-    if (is_known(own)) return {&sweep, own, sweep.distance_at(own), sweep.target_at(own)};
-    if (nodes.node(own).links == 0xff) return {};
-  }
   Bearing best{.distance = Sweep::kUnreached};
   for (const float body : {radius * 0.95F, 0.0F}) {
     for (const Cell way : kWays) {
       const Cell cell = own + way;
-      if (!is_known(cell)) continue;
+      if (!knows(generation, cell, watch)) continue;
       const Vec2 node = nodes.position_of(cell);
       const float total = sweep.distance_at(cell) + distance(position, node);
       if (total < best.distance && terrain_.is_clear(position, node, body)) {
@@ -239,10 +237,22 @@ Bearing Field::locate_in(const Generation& generation, Vec2 position, float radi
 }
 
 Bearing Field::locate(Vec2 position, float radius, const TargetWatch& watch) const {
+  const Cell own = grid().cell_of(position);
+  const NavGrid::Node node = grid().node(own);
+  // A node with every link has no wall in its cell that a body could be behind.
+  const bool in_the_open = node.regular && node.links == 0xff;
+  const bool at_node =
+      in_the_open ||
+      (node.exists && terrain_.is_clear(position, grid().position_of(own), radius / 2));
   Bearing found;
   for (const Generation* generation : newest_first_) {
     if (generation == nullptr || generation->started == 0) break;
-    found = locate_in(*generation, position, radius, watch);
+    const Sweep& sweep = generation->sweep;
+    if (at_node && knows(*generation, own, watch)) {
+      found = {&sweep, own, sweep.distance_at(own), sweep.target_at(own)};
+    } else if (!in_the_open) {
+      found = locate_beside(*generation, position, radius, watch);
+    }
     if (found.sweep != nullptr) break;
   }
   raise_to(furthest_asked_, found.sweep != nullptr ? found.distance : Sweep::kUnreached);

@@ -37,8 +37,8 @@ struct Bearing {
 };
 
 // The way to the nearest target, for all bodies of one size that follow the same targets. A wide
-// sweep reaches as far as the followers do, and is renewed about once a second; a close one keeps
-// the ground round each target fresh in between. Each is grown beside the one before it.
+// sweep reaches as far as the followers do, and is renewed about every two seconds; a close one
+// keeps the ground round each target fresh in between. Each is grown beside the one before it.
 class Field {
  public:
   Field(const Terrain& terrain, size_t size, TargetFilter filter, uint32_t tick_rate);
@@ -81,8 +81,9 @@ class Field {
   void seed(Generation& generation, const Targets& targets, bool second_choices);
   void refresh_wide(const Targets& targets, const TargetWatch& watch, uint32_t followers);
   void refresh_close(const Targets& targets, const TargetWatch& watch, uint32_t followers);
-  Bearing locate_in(const Generation& generation, Vec2 position, float radius,
-                    const TargetWatch& watch) const;
+  Bearing locate_beside(const Generation& generation, Vec2 position, float radius,
+                        const TargetWatch& watch) const;
+  static bool knows(const Generation& generation, Cell cell, const TargetWatch& watch);
 
   const Terrain& terrain_;
   size_t size_;
@@ -94,6 +95,7 @@ class Field {
   std::array<const Generation*, 4> newest_first_{};
   bool hurried_ = false;    // The wide sweep is making up for changed walls or targets.
   bool cut_short_ = false;  // It replaced an unfinished one.
+
   bool conclusive_ = false;
   bool busy_ = false;
 

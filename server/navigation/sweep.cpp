@@ -1,5 +1,6 @@
 #include "navigation/sweep.h"
 
+#include <bit>
 #include <numbers>
 
 namespace throng {
@@ -57,41 +58,48 @@ void Sweep::seed(Cell cell, float distance, TargetSlot target) {
   ++waiting_;
 }
 
-[[gnu::always_inline]] inline void Sweep::spread_from(const NavGrid& grid, Cell cell, size_t slot) {
-  const NavGrid::Node node = grid.node(cell);
+void Sweep::spread_along_links(const NavGrid& grid, Cell cell, size_t slot) {
+  const float here = -distances_[slot];
+  const Vec2 position = grid.position_of(cell);
+  for (int way = 0; way < 8; ++way) {
+    if (!grid.node(cell).leads(way)) continue;
+    const Cell next = cell + kWays[way];
+    offer(next, slot_of(next), here + distance(position, grid.position_of(next)), targets_[slot]);
+  }
+}
+
+template <bool kInsideTile>
+[[gnu::always_inline]] inline void Sweep::march_from(NavGrid::Node node, Cell cell, size_t slot) {
   const float here = -distances_[slot];
   const TargetSlot target = targets_[slot];
-  if (!node.regular) {
-    for (int way = 0; way < 8; ++way) {
-      const Cell next = cell + kWays[way];
-      if (!node.leads(way)) continue;
-      const float stride = distance(grid.position_of(cell), grid.position_of(next));
-      offer(next, slot_of(next), here + stride, target);
-    }
-    return;
-  }
-
-  std::array<float, 4> corners;
-#pragma GCC unroll 4
-  for (int corner = 0; corner < 4; ++corner) {
-    const float held = std::abs(distances_[slot_of(cell + kWays[2 * corner + 1])]);
-    corners[corner] = node.leads(2 * corner + 1) ? held : kUnreached;
-  }
+  const auto slot_toward = [&](int way) {
+    return kInsideTile ? slot + kWays[way].y * kTileSide + kWays[way].x
+                       : slot_of(cell + kWays[way]);
+  };
+  // Which sides are still open is unpredictable, so they are gathered without a branch.
+  std::array<float, 5> corners;
+  unsigned open_sides = 0;
 #pragma GCC unroll 4
   for (int side = 0; side < 4; ++side) {
-    const Cell next = cell + kWays[2 * side];
-    const size_t next_slot = slot_of(next);
-    if (!node.leads(2 * side) || distances_[next_slot] <= here) continue;
-    // A straight front that passed this cell and the nearer of the two beside the next one.
-    const float lag =
-        std::clamp(std::min(corners[side], corners[(side + 3) % 4]) - here, -kMostLag, 1.0F);
-    offer(next, next_slot, here + 0.5F * (lag + std::sqrt(2 - lag * lag)), target);
+    corners[side + 1] = std::abs(distances_[slot_toward(2 * side + 1)]);
+    open_sides |= static_cast<unsigned>(distances_[slot_toward(2 * side)] > here) << (2 * side);
   }
-  if (node.links == 0xff) return;
-  // A front spreads anew from a wall's corner, and a passage may run along a diagonal.
-  for (int way = 1; way < 8; way += 2) {
-    const Cell next = cell + kWays[way];
-    if (node.leads(way)) offer(next, slot_of(next), here + std::numbers::sqrt2_v<float>, target);
+  for (int way = 1; way < 8 && node.links != 0xff; way += 2) {
+    // A front spreads anew from a wall's corner, and a passage may run along a diagonal.
+    if (node.leads(way)) {
+      offer(cell + kWays[way], slot_toward(way), here + std::numbers::sqrt2_v<float>, target);
+    } else {
+      corners[way / 2 + 1] = kUnreached;
+    }
+  }
+  corners[0] = corners[4];
+  for (open_sides &= node.links; open_sides != 0; open_sides &= open_sides - 1) {
+    const int way = std::countr_zero(open_sides);
+    // A straight front that passed this cell and the nearer of the two beside the next one.
+    const float beside = std::min(corners[way / 2], corners[way / 2 + 1]);
+    const float lag = std::min(std::max(beside - here, -kMostLag), 1.0F);
+    offer(cell + kWays[way], slot_toward(way), here + 0.5F * (lag + std::sqrt(2 - lag * lag)),
+          target);
   }
 }
 
@@ -111,7 +119,15 @@ uint32_t Sweep::grow(const NavGrid& grid, uint32_t budget, float horizon) {
     const size_t slot = slot_of(cell);
     if (std::signbit(distances_[slot])) continue;
     distances_[slot] = -distances_[slot];
-    spread_from(grid, cell, slot);
+    const NavGrid::Node node = grid.node(cell);
+    if (!node.regular) {
+      spread_along_links(grid, cell, slot);
+    } else if (std::max((cell.x - 1) & (kTileSide - 1), (cell.y - 1) & (kTileSide - 1)) <
+               kTileSide - 2) {
+      march_from<true>(node, cell, slot);
+    } else {
+      march_from<false>(node, cell, slot);
+    }
     ++done;
   }
   settled_ += done;

@@ -50,7 +50,9 @@ class Sweep {
            (cell.x & (kTileSide - 1));
   }
   void offer(Cell cell, size_t slot, float distance, TargetSlot target);
-  void spread_from(const NavGrid& grid, Cell cell, size_t slot);
+  void spread_along_links(const NavGrid& grid, Cell cell, size_t slot);
+  template <bool kInsideTile>
+  void march_from(NavGrid::Node node, Cell cell, size_t slot);
 
   size_t tile_columns_ = 0;
   std::vector<uint32_t>

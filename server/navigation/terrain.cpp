@@ -44,6 +44,8 @@ void Terrain::set_blockers(std::span<const Outline> blockers) {
   if (changed.empty()) return;
 
   ++revision_;
+  last_change_ = changed.front();
+  for (const Rect box : changed) last_change_ = last_change_.including(box.low).including(box.high);
   walls_.set_blockers(blockers);
   for (const Rect box : changed) unshared(clearance_).update(walls_, box);
   for (Size& size : sizes_) {

@@ -22,6 +22,7 @@ class Terrain {
   void set_blockers(std::span<const Outline> blockers);
   // Rises with each change of blockers.
   uint32_t revision() const { return revision_; }
+  Rect last_change() const { return last_change_; }
 
   // As Walls::is_clear, but quick across open ground. It may run on several threads at once.
   bool is_clear(Vec2 from, Vec2 to, float radius) const {
@@ -54,6 +55,7 @@ class Terrain {
   std::shared_ptr<ClearanceMap> clearance_;
   std::vector<Size> sizes_;
   uint32_t revision_ = 0;
+  Rect last_change_;
 };
 
 }  // namespace throng

@@ -1,7 +1,5 @@
 #include "navigation/waypoint.h"
 
-#include "physics/tune.h"
-
 namespace throng {
 namespace {
 
@@ -86,7 +84,7 @@ std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& gri
   if (length == 0) return std::nullopt;
 
   // A body that is pressed on a wall may brush it.
-  const float body = radius * TUNE(BRUSH, 0.9);
+  const float body = radius * 0.9F;
   for (int i = length - 1; i >= 0; i -= i > 2 ? 2 : 1) {
     if (terrain.is_clear(position, trail[i].point, body)) return trail[i];
   }

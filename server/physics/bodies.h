@@ -40,6 +40,8 @@ struct Bodies {
   std::array<uint32_t, kMaxKinds> count_of_kind{};
   std::vector<uint32_t> id;
   std::vector<uint8_t> kind;
+  std::vector<uint8_t> adrift;   // Above 0 while it looks for room, in a direction that this picks.
+  std::vector<uint8_t> squeeze;  // How many others it was pressed into in the last tick.
   std::vector<float> x, y;
   std::vector<float> wanted_x, wanted_y;  // Where it would end this tick with nothing in its way.
   std::vector<float> way_left;            // Of two that meet, the one with further to go yields.

@@ -6,13 +6,24 @@
 #include "geometry/random.h"
 #include "physics/grid_kernels.h"
 #include "physics/separation.h"
-#include "physics/tune.h"
 
 namespace throng {
 namespace {
 
+// The first pass spares whoever is nearer the target, so that pressure does not build up toward it.
+// A heap at rest needs no other. The second shares alike, so that a crowd on the move pushes its
+// front through a door. Longer ticks have a third. A stiffness above 2/3 would shake by itself.
+constexpr std::array<SeparationRule, 3> kPasses = {
+    {{.stiffness = 0.52F, .yield = 0.2F},
+     {.stiffness = 1, .yield = 0, .settled = 0.01F},
+     {.stiffness = 0.6F, .yield = 0.2F, .settled = 0.01F}}};
+constexpr uint32_t kPassesPerSecond = 60;
+
 // In radii a second: how fast a surplus body looks for room.
 constexpr float kEscapeSpeed = 25;
+
+// In radii: a shorter step than this can wait for the walls until the last pass.
+constexpr float kAtRest = 0.01F;
 
 Vec2 move_among_walls(const Scenery& around, Vec2 from, Vec2 to, const Build& build) {
   if (build.flying) {
@@ -47,20 +58,18 @@ void Crowd::for_each_block(Visit&& visit) const {
 }
 
 void Crowd::collide(Bodies& bodies, const Scenery& around) {
-  ++tick_;
   grid_.sort(bodies, builds_, workers_);
   if (bodies.count == 0) return;
   next_x_.resize(grid_.x.size());
   next_y_.resize(grid_.y.size());
-  scatter_surplus(bodies);
+  scatter_surplus(bodies, around);
 
-  const SeparationRule rule{TUNE(STIFF, 0.8), TUNE(YIELD, 0.2), TUNE(SKIN, 0.01)};
-  const int passes = static_cast<int>(TUNE(PASSES, 2));
-  for (int pass = 1; pass <= passes; ++pass) {
+  const size_t passes = std::clamp<size_t>(kPassesPerSecond / tick_rate_, 2, kPasses.size());
+  for (size_t pass = 0; pass < passes; ++pass) {
     for_each_block([&](const Layer& layer, size_t begin, size_t end) {
-      separate(grid_, layer, rule, grid_.x.data(), grid_.y.data(), begin, end, next_x_.data(),
-               next_y_.data());
-      if (pass < passes && !layer.flying && TUNE(MIDWALL, 1) > 0) {
+      separate(grid_, layer, kPasses[pass], grid_.x.data(), grid_.y.data(), begin, end,
+               next_x_.data(), next_y_.data(), grid_.squeeze.data());
+      if (pass + 1 < passes && !layer.flying) {
         keep_out_of_walls(bodies, around, begin, end, layer.radius);
       }
     });
@@ -71,17 +80,27 @@ void Crowd::collide(Bodies& bodies, const Scenery& around) {
   take_positions(bodies, around);
 }
 
-// Each walks a straight line of its own for a second at a time, which spreads a pile far sooner
-// than pushing from its edge inward would.
-void Crowd::scatter_surplus(const Bodies& bodies) {
+// Each goes straight until it meets a wall, which spreads a pile far sooner than pushing would.
+void Crowd::scatter_surplus(Bodies& bodies, const Scenery& around) {
   for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
     const uint32_t i = grid_.body[place];
-    Random random(uint64_t{bodies.id[i]} << 32 | tick_ / (4 * tick_rate_));
+    const Build& build = builds_[bodies.kind[i]];
+    Random random(uint64_t{bodies.id[i]} << 8 | bodies.adrift[i]);
     const Vec2 way = normalised(random.point_in(Rect::around({}, 1)));
     const float stride =
-        builds_[bodies.kind[i]].radius * kEscapeSpeed / static_cast<float>(tick_rate_);
-    grid_.x[place] = next_x_[place] = bodies.x[i] + way.x * stride;
-    grid_.y[place] = next_y_[place] = bodies.y[i] + way.y * stride;
+        build.radius * std::min(kEscapeSpeed / static_cast<float>(tick_rate_), 1.0F);
+    Vec2 to = bodies.position(i) + way * stride;
+    const bool blocked =
+        build.flying ? !around.walls.bounds().grown(-build.radius).contains(to)
+                     : around.clearance.at(to) < build.radius &&
+                           around.walls.clearance(to, build.radius) < build.radius - kContactSlop;
+    if (blocked) {
+      bodies.adrift[i] = bodies.adrift[i] % 255 + 1;
+      to = bodies.position(i);
+    }
+    grid_.x[place] = next_x_[place] = to.x;
+    grid_.y[place] = next_y_[place] = to.y;
+    grid_.squeeze[place] = 0;
   }
 }
 
@@ -115,8 +134,10 @@ void Crowd::keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_
       list_near_walls(around.clearance, x.data(), y.data(), end - begin, radius, near.data());
   for (const int32_t offset : std::span(near).first(found)) {
     const uint32_t i = grid_.body[begin + offset];
-    const Vec2 to = move_among_walls(around, bodies.position(i), {x[offset], y[offset]},
-                                     builds_[bodies.kind[i]]);
+    const Vec2 from = bodies.position(i);
+    if (length_squared(Vec2{x[offset], y[offset]} - from) < radius * radius * kAtRest * kAtRest)
+      continue;
+    const Vec2 to = move_among_walls(around, from, {x[offset], y[offset]}, builds_[bodies.kind[i]]);
     next_x_[begin + offset] = to.x;
     next_y_[begin + offset] = to.y;
   }
@@ -137,6 +158,7 @@ void Crowd::take_positions(Bodies& bodies, const Scenery& around) {
         const uint32_t place = grid_.place_of[begin + k];
         x[k] = grid_.x[place];
         y[k] = grid_.y[place];
+        bodies.squeeze[begin + k] = grid_.squeeze[place];
         longest = std::max(longest, length_squared(Vec2{x[k], y[k]} - bodies.position(begin + k)));
       }
       const float reach = std::max(largest, std::sqrt(longest));

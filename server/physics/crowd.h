@@ -33,7 +33,7 @@ class Crowd {
  private:
   template <class Visit>
   void for_each_block(Visit&& visit) const;
-  void scatter_surplus(const Bodies& bodies);
+  void scatter_surplus(Bodies& bodies, const Scenery& around);
   void keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies);
   void keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin, size_t end,
                          float radius);
@@ -44,7 +44,7 @@ class Crowd {
   const Workers& workers_;
   CrowdGrid grid_;
   std::vector<float> next_x_, next_y_;
-  uint32_t tick_ = 0;
+
   float drift_ = 0;  // No body is further than this from where it was sorted.
   Rect surplus_box_;
 };

@@ -45,12 +45,12 @@ void CrowdGrid::choose_layers(const Bodies& bodies, std::span<const Build> build
 size_t CrowdGrid::lay_out_cells(Rect extent) {
   int32_t cells = 0;
   for (Layer& layer : layers) {
-    const float height = 4 * layer.radius;
+    const float height = 4 * layer.radius * (1 + kSkin);
     layer.origin = extent.low;
     layer.strips_per_unit = 1 / height;
     layer.strips = static_cast<int32_t>(extent.size().y / height) + 2;
     const size_t most_columns = (layer.count * kCellsPerBody + kSpareCells) / layer.strips + 1;
-    const float width = std::max(layer.radius, extent.size().x / static_cast<float>(most_columns));
+    const float width = std::max(height / 4, extent.size().x / static_cast<float>(most_columns));
     layer.columns_per_unit = 1 / width;
     layer.columns = static_cast<int32_t>(extent.size().x / width) + 1;
     layer.first_cell = cells;
@@ -66,22 +66,40 @@ size_t CrowdGrid::lay_out_cells(Rect extent) {
 
 // Leaves in `place_of` each body's place within its cell. The surplus goes in one cell past the
 // rest.
-void CrowdGrid::count_into_cells(const Bodies& bodies, size_t cells) {
+void CrowdGrid::count_into_cells(Bodies& bodies, size_t cells) {
   uint32_t* const counts = cell_start.data();
   int32_t* const cell_of = cell_of_.data();
   uint32_t* const places = place_of.data();
   const uint32_t least_capacity = std::ranges::min(layers, {}, &Layer::cell_capacity).cell_capacity;
-  for (size_t i = 0, end = bodies.count; i < end; ++i) {
+  const uint8_t* const adrift = bodies.adrift.data();
+  latecomers_.clear();
+  overfull_.clear();
+  latecomers_.reserve(place_of.capacity());
+  overfull_.reserve(place_of.capacity());
+  for (uint32_t i = 0, end = count; i < end; ++i) {
     const uint32_t before = counts[cell_of[i]];
-    if (before >= least_capacity && before >= layers[layer_of_kind_[bodies.kind[i]]].cell_capacity)
-        [[unlikely]] {
-      cell_of[i] = static_cast<int32_t>(cells);
+    if (before >= least_capacity || adrift[i] != 0) [[unlikely]] {
+      if (adrift[i] != 0 || before >= layers[layer_of_kind_[bodies.kind[i]]].cell_capacity) {
+        if (adrift[i] == 0) overfull_.push_back(cell_of[i]);
+        latecomers_.push_back(i);
+        continue;
+      }
     }
+    places[i] = before;
+    counts[cell_of[i]] = before + 1;
+  }
+  for (const uint32_t i : latecomers_) {
+    const int32_t cell = cell_of[i];
+    const uint32_t around = counts[std::max(cell - 1, 0)] + counts[cell] +
+                            (cell + 1 < static_cast<int32_t>(cells) ? counts[cell + 1] : 0);
+    const bool finds_room = around <= layers[layer_of_kind_[bodies.kind[i]]].cell_capacity / 3;
+    bodies.adrift[i] = finds_room ? 0 : std::max<uint8_t>(adrift[i], 1);
+    if (!finds_room) cell_of[i] = static_cast<int32_t>(cells);
     places[i] = counts[cell_of[i]]++;
   }
 }
 
-void CrowdGrid::sort(const Bodies& bodies, std::span<const Build> builds, const Workers& workers) {
+void CrowdGrid::sort(Bodies& bodies, std::span<const Build> builds, const Workers& workers) {
   count = static_cast<uint32_t>(bodies.count);
   first_surplus = 0;
   choose_layers(bodies, builds);
@@ -91,6 +109,7 @@ void CrowdGrid::sort(const Bodies& bodies, std::span<const Build> builds, const 
   for (std::vector<float>* column : {&x, &y, &way_left}) column->resize(padded);
   for (std::vector<float>* column : {&radius, &mass}) column->resize(mixed ? padded : 0);
   body.resize(padded);
+  squeeze.resize(padded);
   place_of.resize(padded);
   cell_of_.resize(padded);
 
@@ -119,6 +138,12 @@ void CrowdGrid::sort(const Bodies& bodies, std::span<const Build> builds, const 
       mass[place_of[i]] = builds[bodies.kind[i]].mass;
     }
   });
+  for (const int32_t cell : overfull_) {
+    const uint32_t begin = cell_start[cell];
+    const uint32_t end = cell_start[cell + 1];
+    for (uint32_t place = begin + (end - begin) / 3; place < end; ++place)
+      bodies.adrift[body[place]] = 1;
+  }
 }
 
 }  // namespace throng

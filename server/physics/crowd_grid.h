@@ -9,6 +9,10 @@
 
 namespace throng {
 
+// Bodies keep this share of their radii apart, so that a crowd's pressure squeezes the gap between
+// them rather than them.
+constexpr float kSkin = 0.055F;
+
 // The cells that hold bodies of about one size, so that a few large ones do not enlarge the cells
 // of all. Strips are as tall as two of its largest bodies and cells are narrow, so a body's
 // neighbours are two short runs of the sorted order.
@@ -37,12 +41,12 @@ struct Layer {
   }
 };
 
-// The bodies, counting-sorted by the cell in which each wants to end the tick. A body whose cell is
-// already fuller than bodies can stand is surplus: it is sorted last and is nobody's neighbour,
-// which bounds the cost of a pile.
+// The bodies, counting-sorted by the cell in which each wants to end the tick. When a cell gets
+// more than can stand in it, most of them go adrift until they reach a cell with room. Those are
+// the surplus: they are sorted last and are nobody's neighbours, which bounds the cost of a pile.
 class CrowdGrid {
  public:
-  void sort(const Bodies& bodies, std::span<const Build> builds, const Workers& workers);
+  void sort(Bodies& bodies, std::span<const Build> builds, const Workers& workers);
 
   uint32_t begin_of(const Layer& layer) const { return cell_start[layer.first_cell]; }
   uint32_t end_of(const Layer& layer) const { return cell_start[layer.cell_at(layer.strips, 0)]; }
@@ -68,6 +72,7 @@ class CrowdGrid {
   // By place in the sorted order. `radius` and `mass` are filled only for a mixed crowd.
   std::vector<uint32_t> body;
   std::vector<float> x, y, way_left, radius, mass;
+  std::vector<uint8_t> squeeze;
   bool mixed = false;
 
   // By body.
@@ -76,10 +81,12 @@ class CrowdGrid {
  private:
   void choose_layers(const Bodies& bodies, std::span<const Build> builds);
   size_t lay_out_cells(Rect extent);
-  void count_into_cells(const Bodies& bodies, size_t cells);
+  void count_into_cells(Bodies& bodies, size_t cells);
 
   std::array<uint8_t, kMaxKinds> layer_of_kind_{};
   std::vector<int32_t> cell_of_;
+  std::vector<uint32_t> latecomers_;
+  std::vector<int32_t> overfull_;
 };
 
 }  // namespace throng

@@ -25,6 +25,9 @@ struct Block {
   int32_t first_cell[kSize];  // Of the run in the top strip that each body can reach.
   int32_t end_cell[kSize];
   int32_t move[kSize];
+  uint8_t* squeeze;
+  uint32_t active[kSize];  // Offsets from `begin`.
+  size_t active_count;
 };
 
 HWY_INLINE Floats all(float value) { return hn::Set(kFloats, value); }
@@ -36,7 +39,7 @@ HWY_INLINE Ints clamped(Floats scaled, int32_t last) {
 // Returns how many strips of `other` each body must search.
 HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x, const float* y,
                              Block& block) {
-  const float reach = own.radius + other.radius;
+  const float reach = (own.radius + other.radius) * (1 + kSkin);
   const int32_t strips = std::min(
       static_cast<int32_t>(std::ceil(2 * reach * other.strips_per_unit - 1e-4F)) + 1, other.strips);
   for (size_t i = 0; i < block.count; i += hn::Lanes(kFloats)) {
@@ -71,11 +74,13 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   const Floats most_yield = all(parts * rule.yield);
   const Floats least_yield = hn::Neg(most_yield);
   const Floats yield_per_unit = all(parts * rule.yield * 2 / (own.radius + other.radius));
-  const Floats skin = all(1 + rule.skin);
+  const Floats skin = all(1 + kSkin);
   const Floats like_reach = all(2 * own.radius) * skin;
+  const Floats tight = all(1 / (1 + kSkin));
   const Ints lane = hn::Iota(kInts, 0);
 
-  for (size_t i = 0, count = block.count, begin = block.begin; i < count; ++i) {
+  for (size_t k = 0, count = block.active_count, begin = block.begin; k < count; ++k) {
+    const size_t i = block.active[k];
     const size_t place = begin + i;
     const uint32_t* first = cell_start + block.first_cell[i];
     const uint32_t* last = cell_start + block.end_cell[i];
@@ -85,6 +90,7 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
       if (near == 0) continue;
     }
     Ints sum = hn::Zero(kInts);
+    size_t pressed = 0;
 #pragma GCC unroll 2
     for (int32_t strip = 0; strip < strips; ++strip, first += columns, last += columns) {
       size_t run = *first;
@@ -96,33 +102,48 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
         const Floats further = all(way_left[place]) - hn::LoadU(kFloats, way_left + run);
         const Floats share =
             half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
+        const auto in_run = hn::RebindMask(kFloats, lane < hn::Set(kInts, left));
+        Floats reach = like_reach;
         Floats scale;
         if constexpr (kMixed) {
-          const Floats reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
+          reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
           const Floats theirs = share * hn::LoadU(kFloats, mass + run);
           const Floats both = theirs + (whole - share) * all(mass[place]);
           scale = (reach - gap) * (theirs * whole) / (gap * both);
         } else {
-          scale = (like_reach - gap) * share / gap;
+          scale = (reach - gap) * share / gap;
         }
-        scale = hn::IfThenElseZero(hn::RebindMask(kFloats, lane < hn::Set(kInts, left)),
-                                   hn::Max(scale, all(0)));
+        scale = hn::IfThenElseZero(in_run, hn::Max(scale, all(0)));
+        pressed += hn::CountTrue(kFloats, hn::And(in_run, gap < reach * tight));
         sum = sum + hn::NearestInt(dx * scale) + hn::ShiftLeft<16>(hn::NearestInt(dy * scale));
         run += hn::Lanes(kFloats);
         left -= static_cast<int32_t>(hn::Lanes(kFloats));
       } while (HWY_UNLIKELY(left > 0));
     }
+    // Its own layer holds the body itself.
+    block.squeeze[i] = static_cast<uint8_t>(kOwnLayer ? std::max<size_t>(pressed, 1) - 1
+                                                      : pressed + block.squeeze[i]);
     const auto total = static_cast<uint32_t>(hn::GetLane(hn::SumOfLanes(kInts, sum)));
     block.move[i] = static_cast<int32_t>(kOwnLayer ? total : total + block.move[i]);
   }
 }
 
 void separation_kernel(const CrowdGrid& grid, const Layer& own, SeparationRule rule, const float* x,
-                       const float* y, size_t begin, size_t end, float* out_x, float* out_y) {
+                       const float* y, size_t begin, size_t end, float* out_x, float* out_y,
+                       uint8_t* squeeze) {
   Block block;
+  block.squeeze = squeeze + begin;
   block.begin = begin;
   block.count = end - begin;
-  std::fill_n(block.move + block.count, 8, 0);
+  std::fill_n(block.move, block.count + 8, 0);
+  const float least = rule.settled * own.radius;
+  size_t active = 0;
+  for (size_t place = begin; place < end; ++place) {
+    block.active[active] = static_cast<uint32_t>(place - begin);
+    active += least == 0 ||
+              std::abs(x[place] - out_x[place]) + std::abs(y[place] - out_y[place]) >= least;
+  }
+  block.active_count = active;
   if (grid.mixed) {
     add_moves<true, true>(grid, own, own, rule, x, y, block);
   } else {
@@ -158,8 +179,9 @@ namespace throng {
 HWY_EXPORT(separation_kernel);
 
 void separate(const CrowdGrid& grid, const Layer& own, SeparationRule rule, const float* x,
-              const float* y, size_t begin, size_t end, float* out_x, float* out_y) {
-  HWY_DYNAMIC_DISPATCH(separation_kernel)(grid, own, rule, x, y, begin, end, out_x, out_y);
+              const float* y, size_t begin, size_t end, float* out_x, float* out_y,
+              uint8_t* squeeze) {
+  HWY_DYNAMIC_DISPATCH(separation_kernel)(grid, own, rule, x, y, begin, end, out_x, out_y, squeeze);
 }
 
 }  // namespace throng

@@ -30,8 +30,9 @@ class Workers {
 };
 
 // A maximum over pieces of parallel work, which does not depend on their order.
-inline void raise_to(std::atomic<float>& most, float value) {
-  float seen = most.load(std::memory_order_relaxed);
+template <class Atomic, class Value>
+void raise_to(Atomic&& most, Value value) {
+  Value seen = most.load(std::memory_order_relaxed);
   while (seen < value && !most.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
   }
 }

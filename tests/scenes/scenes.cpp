@@ -215,7 +215,8 @@ Scene expanse(int count) {
 Scene pile(int count) {
   Scene scene = field(count);
   scene.anchors.clear();
-  scene.groups = {{0, std::vector<Vec2>(count, scene.size / 2)}};
+  scene.groups = {
+      {0, std::vector<Vec2>(count, scene.boxes[scene.boxes.size() / 2].low - Vec2{7, 7})}};
   scene.seconds = 30;
   scene.measured_from = 0;
   return scene;

@@ -1,0 +1,74 @@
+#include "ai/jostling.h"
+
+namespace throng {
+namespace {
+
+constexpr uint32_t kLooksPerSecond = 2;
+// Cosines: between a heading and somebody in front, and between two headings that meet head-on.
+constexpr float kInFront = 0.7F;
+constexpr float kOpposed = -0.6F;
+// Values of Horde::flow. Below the first an enemy has stopped; the others last about a second.
+constexpr float kStoppedFlow = 0.03F;
+constexpr float kPassingFlow = 0.25F;
+constexpr float kShovingFlow = 0.6F;
+
+}  // namespace
+
+Jostling::Jostling(std::span<const EnemyKind> kinds, uint32_t tick_rate)
+    : kinds_(kinds), period_(tick_rate / kLooksPerSecond + 1) {
+  near_.reserve(1024);
+}
+
+bool Jostling::has_rival_targets(const Horde& horde) const {
+  const TargetFilter* first = nullptr;
+  for (size_t kind = 0; kind < kinds_.size(); ++kind) {
+    if (horde.count_of_kind[kind] == 0) continue;
+    if (first == nullptr) first = &kinds_[kind].targets;
+    if (*first != kinds_[kind].targets) return true;
+  }
+  return false;
+}
+
+template <class Test>
+bool Jostling::any_ahead(const Horde& horde, const Crowd& crowd, size_t i, Test&& test) {
+  const float radius = kinds_[horde.kind[i]].build.radius;
+  near_.clear();
+  crowd.find_near(Rect::around(horde.position(i) + horde.facing(i) * radius, radius), near_);
+  return std::ranges::any_of(near_, [&](uint32_t other) {
+    const Vec2 offset = horde.position(other) - horde.position(i);
+    const float gap = length(offset);
+    return gap < 2 * radius + kinds_[horde.kind[other]].build.radius &&
+           dot(offset, horde.facing(i)) > kInFront * gap && test(other);
+  });
+}
+
+void Jostling::look_ahead(Horde& horde, const Crowd& crowd, const ClearanceMap& clearance) {
+  turn_ = (turn_ + 1) % period_;
+  // Those who follow the nearest of the same targets never meet head-on.
+  const bool rivals = has_rival_targets(horde);
+  for (size_t i = turn_; i < horde.count; i += period_) {
+    const bool errand = horde.drive[i] == Drive::kGoTo;
+    const float radius = kinds_[horde.kind[i]].build.radius;
+    const bool wedged = horde.flow[i] < kStoppedFlow && clearance.at(horde.position(i)) < radius;
+    if (!rivals && !errand && !wedged) continue;
+    const bool touched = horde.x[i] != horde.wanted_x[i] || horde.y[i] != horde.wanted_y[i];
+    if (!touched || horde.way_left[i] < horde.stop_short[i] + radius) continue;
+
+    const auto is_before_it = [&](uint32_t other) {
+      return dot(horde.facing(i), horde.facing(other)) > kInFront ||
+             horde.way_left[other] < horde.stop_short[other] + radius;
+    };
+    const auto is_oncoming = [&](uint32_t other) {
+      return dot(horde.facing(i), horde.facing(other)) < kOpposed &&
+             (errand || horde.target[i] != horde.target[other]);
+    };
+    if ((rivals || errand) && any_ahead(horde, crowd, i, is_oncoming)) {
+      horde.keep_right[i] = static_cast<float>(3 * period_);
+      horde.flow[i] = std::max(horde.flow[i], kPassingFlow);
+    } else if (wedged && !any_ahead(horde, crowd, i, is_before_it)) {
+      horde.flow[i] = kShovingFlow;
+    }
+  }
+}
+
+}  // namespace throng

@@ -1,0 +1,180 @@
+#include <gtest/gtest.h>
+
+#include <utility>
+
+#include "geometry/random.h"
+#include "navigation/field.h"
+#include "navigation/path_search.h"
+
+namespace throng {
+namespace {
+
+constexpr Rect kRoom{{0, 0}, {40, 40}};
+constexpr float kRadius = 0.4F;
+
+Terrain terrain_of(const std::vector<Outline>& outlines, float radius = kRadius,
+                   Rect bounds = kRoom) {
+  return {Walls(bounds, outlines), {&radius, 1}};
+}
+
+// A wall right across the room, with one gap. A thickness of 0 makes it thin.
+std::vector<Outline> wall_with_gap(Vec2 middle, Vec2 along, float gap, float thickness) {
+  std::vector<Outline> halves;
+  const Vec2 across = perpendicular(along) * (thickness / 2);
+  for (const float side : {-1.0F, 1.0F}) {
+    const Vec2 near = middle + along * (side * gap / 2);
+    const Vec2 far = middle + along * (side * 60);
+    halves.push_back(thickness == 0
+                         ? Outline{{near, far}, false}
+                         : Outline{{near + across, far + across, far - across, near - across}});
+  }
+  return halves;
+}
+
+TEST(NavGrid, AGapIsOpenJustToThoseWhoFitItAtAnyAngle) {
+  Random random(1);
+  for (int trial = 0; trial < 400; ++trial) {
+    const Vec2 middle = random.point_in(Rect::around({10, 10}, 1));
+    const Vec2 along = trial % 4 == 0 ? Vec2{0, 1} : random.direction();
+    const float radius = std::array{0.2F, 0.4F, 0.5F, 0.9F, 1.5F}[trial % 5];
+    const float thickness = std::array{0.0F, 1.0F, 5.0F}[trial % 3];
+    for (const float spare : {0.3F, -0.02F}) {
+      const Terrain terrain = terrain_of(
+          wall_with_gap(middle, along, 2 * radius + spare, thickness), radius, {{0, 0}, {20, 20}});
+      const Region before = terrain.region_at(middle - perpendicular(along) * 6, radius);
+      ASSERT_NE(before, kNoRegion);
+      ASSERT_EQ(before == terrain.region_at(middle + perpendicular(along) * 6, radius), spare > 0)
+          << "trial " << trial;
+    }
+  }
+}
+
+TEST(Terrain, RegionsAreNumberedLargestFirstAndListSpotsWithRoom) {
+  const Terrain terrain = terrain_of({outline_of({{10, 0}, {12, 40}})});
+  ASSERT_EQ(terrain.region_count(kRadius), 2);
+  EXPECT_EQ(terrain.region_at({30, 5}, kRadius), 1);
+  EXPECT_EQ(terrain.region_at({11, 5}, kRadius), kNoRegion);
+  ASSERT_EQ(terrain.spot_count(2, kRadius), 400);
+  for (uint32_t i = 0; i < 400; ++i) {
+    ASSERT_EQ(terrain.spot(2, i, kRadius), (Vec2{i % 10 + 0.5F, std::floor(i / 10.0F) + 0.5F}));
+  }
+}
+
+TEST(Terrain, ABlockerChangesOnlyItsOwnCopyAndLeavesNoTrace) {
+  const Terrain shared = terrain_of(wall_with_gap({20, 20}, {0, 1}, 3, 1));
+  Terrain room = shared;
+  room.set_blockers(std::vector{outline_of({{19.8F, 18}, {20.2F, 22}})});
+  EXPECT_EQ(room.region_count(kRadius), 2);
+  EXPECT_FALSE(room.is_clear({5, 20}, {35, 20}, 0));
+  EXPECT_EQ(shared.region_count(kRadius), 1);
+  EXPECT_TRUE(shared.is_clear({5, 20}, {35, 20}, kRadius));
+
+  room.set_blockers({});
+  shared.grid(0).for_each_cell(kRoom, [&](Cell cell) {
+    ASSERT_EQ(room.grid(0).node(cell).links, shared.grid(0).node(cell).links);
+    ASSERT_EQ(room.grid(0).position_of(cell), shared.grid(0).position_of(cell));
+  });
+}
+
+// A field that is asked about one place every tick, as a follower there would.
+struct Asker {
+  Asker(const Terrain& terrain, Targets placed, TargetFilter filter = {})
+      : targets(std::move(placed)), field(terrain, 0, filter, 30) {}
+
+  Bearing ask(Vec2 position, int ticks) {
+    Bearing bearing;
+    for (int tick = 0; tick < ticks; ++tick) {
+      watch.observe(targets);
+      field.refresh(targets, watch, 1);
+      bearing = field.locate(position, kRadius, watch);
+    }
+    return bearing;
+  }
+
+  Targets targets;
+  TargetWatch watch;
+  Field field;
+};
+
+Target lure(Vec2 position) { return {.position = position, .present = true}; }
+Target player(Vec2 position) {
+  return {.position = position, .radius = 0.4F, .player_id = 1, .present = true};
+}
+
+TEST(Field, DistancesAreStraightLinesAtAnyAngle) {
+  const Terrain terrain = terrain_of({}, kRadius, {{0, 0}, {100, 100}});
+  Asker asker(terrain, {lure({50.5F, 50.5F})});
+  for (int degrees = 0; degrees < 360; degrees += 11) {
+    const Vec2 at = Vec2{50.5F, 50.5F} + direction_of(radians(static_cast<float>(degrees))) * 45;
+    const Vec2 node = terrain.grid(0).centre_of(terrain.grid(0).cell_of(at));
+    // Eight-way steps would be out by up to 3.7.
+    EXPECT_NEAR(asker.ask(at, 5).distance, distance(node, {50.5F, 50.5F}), 1);
+  }
+}
+
+TEST(Field, TheNearestIsByWalkingDistance) {
+  const Terrain terrain = terrain_of({outline_of({{19, 0}, {20, 36}})});
+  EXPECT_EQ(Asker(terrain, {lure({22, 5}), lure({3, 25})}).ask({17, 5}, 5).target, 1);
+}
+
+TEST(Field, ASecondChoiceServesOnlyWhereNoFirstCanBeReached) {
+  const Terrain terrain = terrain_of({outline_of({{19, 0}, {20, 40}})});
+  Asker asker(terrain, {player({3, 4}), lure({15, 35}), player({30, 30})},
+              {TargetFilter::kPreferLures});
+  EXPECT_EQ(asker.ask({3, 3}, 40).target, 1);
+  EXPECT_EQ(asker.ask({25, 3}, 40).target, 2);
+}
+
+TEST(Field, ItKnowsWhenNoTargetCanBeReachedAndThenRests) {
+  const Terrain terrain = terrain_of({outline_of({{19, 0}, {20, 40}})});
+  Asker asker(terrain, {lure({30, 30})});
+  EXPECT_EQ(asker.ask({5, 5}, 10).sweep, nullptr);
+  EXPECT_TRUE(asker.field.is_conclusive());
+  EXPECT_FALSE(asker.field.is_busy());
+}
+
+TEST(Field, ItNeverLeadsToWhereATargetWasBeforeAJump) {
+  const Terrain terrain = terrain_of({}, kRadius, {{0, 0}, {400, 400}});
+  Asker asker(terrain, {lure({10, 10})});
+  ASSERT_NE(asker.ask({20, 20}, 30).sweep, nullptr);
+  asker.targets[0].position = {390, 390};
+  EXPECT_EQ(asker.ask({20, 20}, 1).sweep, nullptr) << "a tick's work has a budget";
+  EXPECT_GT(asker.ask({20, 20}, 30).distance, 500);
+}
+
+TEST(Field, TheGroundNearAMovingTargetStaysFreshOnAVastLevel) {
+  const Terrain terrain = terrain_of({}, kRadius, {{0, 0}, {700, 700}});
+  Asker asker(terrain, {lure({20, 20})});
+  for (int tick = 0; tick < 200; ++tick) {
+    asker.targets[0].position.x += 0.2F;
+    asker.ask({690, 690}, 1);
+    if (tick < 60) continue;
+    ASSERT_LT(asker.field.locate(asker.targets[0].position, kRadius, asker.watch).distance, 5);
+  }
+}
+
+TEST(PathSearch, ItsWaypointsLeadOutOfAPocket) {
+  const Terrain terrain = terrain_of({{{{10, 14}, {20, 14}, {20, 26}, {10, 26}}, false}});
+  PathSearch search;
+  Vec2 at{18, 20};
+  float walked = 0;
+  for (int legs = 0; !terrain.is_clear(at, {25, 20}, kRadius); ++legs) {
+    const auto found = search.find(terrain, terrain.grid(0), at, {25, 20}, kRadius);
+    ASSERT_TRUE(found.waypoint && legs < 10);
+    ASSERT_TRUE(terrain.is_clear(at, found.waypoint->point, kRadius * 0.9F));
+    walked += distance(std::exchange(at, found.waypoint->point), found.waypoint->point);
+  }
+  EXPECT_LT(walked + distance(at, {25, 20}), 33);
+}
+
+TEST(PathSearch, AHopelessSearchIsBounded) {
+  const Terrain terrain =
+      terrain_of({outline_of({{150, 0}, {151, 300}})}, kRadius, {{0, 0}, {300, 300}});
+  const auto found = PathSearch().find(terrain, terrain.grid(0), {140, 150}, {160, 150}, kRadius);
+  EXPECT_LE(found.cells_searched, 6000);
+  ASSERT_TRUE(found.waypoint);
+  EXPECT_GT(found.waypoint->point.x, 149);
+}
+
+}  // namespace
+}  // namespace throng

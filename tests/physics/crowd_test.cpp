@@ -1,0 +1,161 @@
+#include "physics/crowd.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "geometry/random.h"
+#include "physics/separation.h"
+
+namespace throng {
+namespace {
+
+const Workers kOneThread(1);
+
+Bodies scatter(size_t count, Rect area, size_t kinds, uint64_t seed) {
+  Random random(seed);
+  Bodies bodies{.count = count};
+  for (size_t i = 0; i < count + kColumnPadding; ++i) {
+    const Vec2 at = random.point_in(area);
+    // Each kind is a quarter as common as the one before.
+    uint8_t kind = 0;
+    while (kind + 1U < kinds && random.below(4) == 0) ++kind;
+    bodies.count_of_kind[kind] += i < count;
+    bodies.id.push_back(i + 1);
+    bodies.kind.push_back(kind);
+    bodies.x.push_back(at.x);
+    bodies.y.push_back(at.y);
+    bodies.way_left.push_back(at.x);
+  }
+  bodies.adrift.resize(bodies.x.size());
+  bodies.squeeze.resize(bodies.x.size());
+  bodies.wanted_x = bodies.x;
+  bodies.wanted_y = bodies.y;
+  return bodies;
+}
+
+const std::vector<Build> kMenagerie = {
+    {0.4F, 1}, {0.2F, 0.3F}, {0.5F, 2, true}, {0.5F, 3}, {1.5F, 20}};
+
+// The rule in separation.h, over every pair.
+Vec2 plain_move(const Bodies& bodies, const CrowdGrid& grid, std::span<const Build> builds,
+                SeparationRule rule, const Layer& layer, uint32_t i) {
+  const Build& own = builds[bodies.kind[i]];
+  Vec2 move;
+  for (const Layer& others : grid.layers) {
+    for (uint32_t place = grid.begin_of(others); place < grid.end_of(others); ++place) {
+      const uint32_t j = grid.body[place];
+      const Build& other = builds[bodies.kind[j]];
+      const Vec2 away = bodies.position(i) - bodies.position(j);
+      const float overlap = (own.radius + other.radius) * (1 + kSkin) - length(away);
+      if (j == i || overlap <= 0 || own.flying != other.flying) continue;
+      const float further =
+          (bodies.way_left[i] - bodies.way_left[j]) * 2 / (layer.radius + others.radius);
+      const float s = 0.5F + rule.yield * std::clamp(further, -1.0F, 1.0F);
+      move += normalised(away) *
+              (rule.stiffness * overlap * s * other.mass / (s * other.mass + (1 - s) * own.mass));
+    }
+  }
+  return move * std::min(1.0F, layer.radius / length(move));
+}
+
+TEST(Separation, MatchesThePlainRuleOverEveryPair) {
+  const SeparationRule rule{.stiffness = 0.7F, .yield = 0.2F};
+  for (const size_t kinds : {size_t{1}, kMenagerie.size()}) {
+    Bodies bodies = scatter(600, {{0, 0}, {25, 20}}, kinds, kinds);
+    CrowdGrid grid;
+    grid.sort(bodies, kMenagerie, kOneThread);
+    std::vector<float> x(grid.x.size());
+    std::vector<float> y(grid.x.size());
+    size_t moved = 0;
+    for (const Layer& layer : grid.layers) {
+      for (uint32_t place = grid.begin_of(layer); place < grid.end_of(layer); ++place) {
+        separate(grid, layer, rule, grid.x.data(), grid.y.data(), place, place + 1, x.data(),
+                 y.data(), grid.squeeze.data());
+        const uint32_t i = grid.body[place];
+        const Vec2 expected =
+            bodies.position(i) + plain_move(bodies, grid, kMenagerie, rule, layer, i);
+        ASSERT_LT(distance({x[place], y[place]}, expected), 0.004F * layer.radius);
+        moved += expected != bodies.position(i);
+      }
+    }
+    EXPECT_GT(moved, 400);
+  }
+}
+
+TEST(CrowdGrid, AFewLargeBodiesDoNotEnlargeTheCellsOfTheRest) {
+  Bodies bodies = scatter(2000, {{0, 0}, {50, 50}}, kMenagerie.size(), 1);
+  CrowdGrid grid;
+  grid.sort(bodies, kMenagerie, kOneThread);
+  ASSERT_EQ(grid.layers.size(), 4);
+  EXPECT_LT(1 / grid.layers.front().strips_per_unit, 1);
+}
+
+TEST(CrowdGrid, ItsSizeFollowsTheHordeAndNotTheLevel) {
+  Bodies bodies = scatter(100, {{0, 0}, {kMaxLevelSide, kMaxLevelSide}}, 1, 1);
+  CrowdGrid grid;
+  grid.sort(bodies, kMenagerie, kOneThread);
+  EXPECT_LT(grid.cell_start.size(), 10'000);
+}
+
+TEST(Crowd, FindNearMissesNobodyEvenInAPile) {
+  const Walls walls({{0, 0}, {30, 30}}, {});
+  const ClearanceMap clearance(walls);
+  Bodies bodies = scatter(2500, {{2, 2}, {28, 28}}, kMenagerie.size(), 2);
+  Crowd crowd(kMenagerie, 30, kOneThread);
+  crowd.collide(bodies, {walls, clearance, {}});
+  ASSERT_GT(std::ranges::count(bodies.adrift, 1), 0);
+  Random random(3);
+  for (int trial = 0; trial < 100; ++trial) {
+    const Rect box = Rect::around(random.point_in(walls.bounds()), random.between(0, 3));
+    std::vector<uint32_t> found;
+    crowd.find_near(box, found);
+    const std::set<uint32_t> distinct(found.begin(), found.end());
+    ASSERT_EQ(distinct.size(), found.size());
+    for (uint32_t i = 0; i < bodies.count; ++i) {
+      const bool touches = distance(box.clamp(bodies.position(i)), bodies.position(i)) <=
+                           kMenagerie[bodies.kind[i]].radius;
+      ASSERT_TRUE(!touches || distinct.contains(i));
+    }
+  }
+}
+
+TEST(ClearanceMap, NeverOverratesTheRoomAndAgreesWithTheWalls) {
+  Random random(4);
+  std::vector<Outline> lines;
+  for (int i = 0; i < 25; ++i) {
+    const Vec2 start = random.point_in({{0, 0}, {90, 70}});
+    lines.push_back({{start, start + random.direction() * random.between(0.1F, 9)}, false});
+  }
+  Walls walls({{-3.3F, 0}, {90.5F, 70.2F}}, lines);
+  ClearanceMap clearance(walls);
+  const Rect blocker{{40, 30}, {43, 31}};
+  walls.set_blockers(std::vector{outline_of(blocker)});
+  clearance.update(walls, blocker);
+  int clear = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const Vec2 from = random.point_in(walls.bounds());
+    const Vec2 to = walls.bounds().clamp(from + random.direction() * random.between(0, 30));
+    const float room = walls.clearance(from, 20);
+    ASSERT_LE(clearance.at(from), room + 1e-4F);
+    ASSERT_GE(clearance.at(from), std::min(room, 15.0F) * 0.8F - 1.5F);
+    const float radius = trial % 3 == 0 ? 0 : std::min(room, random.between(0.1F, 2));
+    ASSERT_EQ(clearance.is_clear(walls, from, to, radius), walls.is_clear(from, to, radius));
+    clear += walls.is_clear(from, to, radius);
+  }
+  EXPECT_GT(clear, 5000);
+  EXPECT_LT(clear, 18'000);
+}
+
+TEST(Workers, EveryPieceRunsOnceWhateverTheThreads) {
+  for (const int threads : {1, 3}) {
+    std::vector<int> runs(1000);
+    Workers(threads).parallel_for(runs.size(), 64, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) runs[i] += begin % 64 == 0 ? 1 : 2;
+    });
+    EXPECT_EQ(runs, std::vector<int>(1000, 1));
+  }
+}
+
+}  // namespace
+}  // namespace throng
