@@ -21,6 +21,9 @@ constexpr float kEven = 1.18F;
 // In radii: a body this near to the heap's edge, inside or out, is free to go round.
 constexpr float kOutside = 7;
 
+// In sums, of about half a second: a heap that is not even by then stays as it is.
+constexpr uint32_t kPatience = 26;
+
 // A heap is never this many times as deep as a round one of its size.
 constexpr float kMostLopsided = 3;
 
@@ -54,12 +57,19 @@ void Encirclement::sum_up(Heap& heap, Vec2 centre) const {
   for (int sector = 0; sector < kSectors; ++sector) {
     heap.depth[sector] = static_cast<float>(heap.reported_depth[sector]) / kStepsPerUnit;
   }
+  const bool still = distance(std::exchange(heap.centre, centre), centre) < kStill;
+  ++heap.sums_since_growth;
+  if (!still || heap.reported_area > heap.largest_area + heap.largest_area / 4 ||
+      heap.reported_area < heap.largest_area / 8) {
+    heap.largest_area = heap.reported_area;
+    heap.sums_since_growth = 0;
+  }
   heap.reported_depth = {};
   heap.reported_area = 0;
   heap.shallowest = std::ranges::min(heap.depth);
   heap.deepest = std::ranges::max(heap.depth);
-  const bool still = distance(std::exchange(heap.centre, centre), centre) < kStill;
-  heap.lopsided = still && heap.deepest > heap.shallowest * (heap.lopsided ? kEven : kLopsided);
+  heap.lopsided = still && heap.sums_since_growth < kPatience &&
+                  heap.deepest > heap.shallowest * (heap.lopsided ? kEven : kLopsided);
   if (!heap.lopsided) return;
   const float far = heap.deepest + 1;
   for (int sector = 0; sector < kSectors; ++sector) {

@@ -35,7 +35,9 @@ class Encirclement {
 
     Vec2 centre;
     bool lopsided = false;  // Until it is even again, or its target moves off.
-    float reach = 0;        // Whoever is stuck further off than this is stuck on something else.
+    uint32_t largest_area = 0;
+    uint32_t sums_since_growth = 0;
+    float reach = 0;  // Whoever is stuck further off than this is stuck on something else.
     float shallowest = 0;
     float deepest = 0;
     std::array<float, kSectors> depth{};

@@ -12,6 +12,12 @@ constexpr float kStoppedFlow = 0.03F;
 constexpr float kPassingFlow = 0.25F;
 constexpr float kShovingFlow = 0.6F;
 
+// Also true of one that is not walking at all.
+bool has_arrived(const Horde& horde, size_t i, float margin) {
+  return horde.stop_short[i] >= Horde::kOnlyTurn ||
+         (horde.way_left[i] > 0 && horde.way_left[i] < horde.stop_short[i] + margin);
+}
+
 }  // namespace
 
 Jostling::Jostling(std::span<const EnemyKind> kinds, uint32_t tick_rate)
@@ -52,18 +58,24 @@ void Jostling::look_ahead(Horde& horde, const Crowd& crowd, const ClearanceMap& 
     const bool wedged = horde.flow[i] < kStoppedFlow && clearance.at(horde.position(i)) < radius;
     if (!rivals && !errand && !wedged) continue;
     const bool touched = horde.x[i] != horde.wanted_x[i] || horde.y[i] != horde.wanted_y[i];
-    if (!touched || horde.way_left[i] < horde.stop_short[i] + radius) continue;
+    if (!touched || has_arrived(horde, i, radius)) continue;
 
     const auto is_before_it = [&](uint32_t other) {
       return dot(horde.facing(i), horde.facing(other)) > kInFront ||
-             horde.way_left[other] < horde.stop_short[other] + radius;
+             has_arrived(horde, other, radius);
     };
+    // Those behind keep right too, or they would close the lane that the front has opened.
+    float keep_right = 0;
     const auto is_oncoming = [&](uint32_t other) {
-      return dot(horde.facing(i), horde.facing(other)) < kOpposed &&
-             (errand || horde.target[i] != horde.target[other]);
+      const float alike = dot(horde.facing(i), horde.facing(other));
+      if (alike > kInFront) keep_right = std::max(keep_right, horde.keep_right[other] - 1);
+      return alike < kOpposed && (errand || horde.target[i] != horde.target[other]);
     };
     if ((rivals || errand) && any_ahead(horde, crowd, i, is_oncoming)) {
-      horde.keep_right[i] = static_cast<float>(3 * period_);
+      keep_right = static_cast<float>(4 * period_);
+    }
+    if (keep_right > 0) {
+      horde.keep_right[i] = std::max(horde.keep_right[i], keep_right);
       horde.flow[i] = std::max(horde.flow[i], kPassingFlow);
     } else if (wedged && !any_ahead(horde, crowd, i, is_before_it)) {
       horde.flow[i] = kShovingFlow;

@@ -32,7 +32,8 @@ constexpr float kTurningMargin = 0.4F;
 constexpr float kOnTheSpot = 0.01F;
 constexpr float kAtWaypoint = 0.35F;
 // The share of a stride, or of a tick's turn, below which an enemy counts as still.
-constexpr float kStill = 0.02F;
+constexpr float kStill = 0.1F;
+constexpr float kStillStep = 0.01F;  // In units: a longer step is never still.
 // Smaller numbers become 0, since denormal ones are slow.
 constexpr float kTiny = 1e-6F;
 
@@ -134,7 +135,10 @@ HWY_INLINE bool turn_to_aims(Horde& horde, const Gaits& gaits, const AimPoints& 
     store(hn::IfThenElseZero(hn::And(aims_at_all, ease > all(0)), ease), block.ease + k);
     store(facing_x, &horde.facing_x[i]);
     store(facing_y, &horde.facing_y[i]);
-    store(gap + load(&horde.way_beyond[i]), &horde.way_left[i]);
+    // Streams that meet must rank alike, or the one that gave ground would be driven all the way
+    // back.
+    const auto passing = load(&horde.keep_right[i]) > all(0);
+    store(hn::IfThenZeroElse(passing, gap + load(&horde.way_beyond[i])), &horde.way_left[i]);
 
     const Floats reach = all(kAtWaypoint) + all(2) * stride * load(&horde.throttle[i]);
     const auto at_waypoint = hn::RebindMask(kInts, hn::And(stop < all(0), gap < reach));
@@ -200,7 +204,8 @@ HWY_INLINE bool choose_steps(Horde& horde, const Gaits& gaits, const Block& bloc
     store(sidestep, &horde.sidestep[i]);
     store(hn::Max(keep_right, all(1)) - all(1), &horde.keep_right[i]);
 
-    const auto moves = hn::Abs(step_x + push_x) + hn::Abs(step_y + push_y) > stride * all(kStill);
+    const auto moves = hn::Abs(step_x + push_x) + hn::Abs(step_y + push_y) >
+                       hn::Min(stride * all(kStill), all(kStillStep));
     moved = hn::Or(
         moved, hn::And(moves, hn::FirstN(kFloats, std::min(block.count - k, hn::Lanes(kFloats)))));
   }
@@ -232,7 +237,7 @@ HWY_EXPORT(steering_kernel);
 
 Gaits::Gaits(std::span<const EnemyKind> kinds, uint32_t tick_rate)
     : flow_blend(std::min(1 / (kFlowSeconds * static_cast<float>(tick_rate)), 1.0F)),
-      press_scale(std::sqrt(static_cast<float>(tick_rate) / 30)) {
+      press_scale(std::sqrt(std::clamp(static_cast<float>(tick_rate) / 30, 1.0F, 4.0F))) {
   for (size_t kind = 0; kind < kinds.size(); ++kind) {
     stride[kind] = kinds[kind].speed / static_cast<float>(tick_rate);
     turn_angle[kind] = std::min(kinds[kind].turn_rate / static_cast<float>(tick_rate), kPi - 1e-3F);

@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<SeparationRule, 3> kPasses = {
     {{.stiffness = 0.52F, .yield = 0.2F},
      {.stiffness = 1, .yield = 0, .settled = 0.01F},
-     {.stiffness = 0.6F, .yield = 0.2F, .settled = 0.01F}}};
+     {.stiffness = 0.6F, .yield = 0.16F, .settled = 0.01F}}};
 constexpr uint32_t kPassesPerSecond = 60;
 
 // In radii a second: how fast a surplus body looks for room.
@@ -158,8 +158,15 @@ void Crowd::take_positions(Bodies& bodies, const Scenery& around) {
         const uint32_t place = grid_.place_of[begin + k];
         x[k] = grid_.x[place];
         y[k] = grid_.y[place];
-        bodies.squeeze[begin + k] = grid_.squeeze[place];
-        longest = std::max(longest, length_squared(Vec2{x[k], y[k]} - bodies.position(begin + k)));
+        const size_t i = begin + k;
+        bodies.squeeze[i] = grid_.squeeze[place];
+        if (x[k] == bodies.wanted_x[i] && y[k] == bodies.wanted_y[i] && grid_.squeeze[place] > 0) {
+          // Bodies on the very same point have no direction in which to part.
+          const Vec2 nudge = Random(bodies.id[i]).point_in(Rect::around({}, kMinRadius / 4));
+          x[k] += nudge.x;
+          y[k] += nudge.y;
+        }
+        longest = std::max(longest, length_squared(Vec2{x[k], y[k]} - bodies.position(i)));
       }
       const float reach = std::max(largest, std::sqrt(longest));
       const size_t found =

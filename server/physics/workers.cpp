@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 #else
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #endif
@@ -34,7 +35,7 @@ struct Workers::Pool {
 #else
 
 struct Workers::Pool {
-  explicit Pool(int threads) : arena(threads) {}
+  explicit Pool(int threads) : arena(std::min(threads, tbb::info::default_concurrency())) {}
 
   template <class Piece>
   void run(size_t pieces, const Piece& piece) {

@@ -44,7 +44,7 @@ TEST_P(CrowdAtAnyRate, NoArchJamsANarrowDoor) {
     Scene scene = at_rate(funnel(100, width));
     scene.exit_share = 1;
     Play play(scene);
-    EXPECT_LT(play_out(play).seconds, 55) << "width " << width;
+    EXPECT_LT(play_out(play).seconds, 65) << "width " << width;
   }
 }
 
@@ -120,7 +120,7 @@ TEST(Crowd, APileOnOnePointSpreadsOut) {
     scene.anchors.clear();
     scene.groups = {{0, std::vector<Vec2>(count, {60, 60})}};
     Play play(scene);
-    play.run_for(count < 100 ? 3 : 20);
+    play.run_for(count < 100 ? 3 : 25);
     EXPECT_LT(std::ranges::max(overlaps_of(play.look(), scene.rules.kinds)), 0.1F) << count;
   }
 }

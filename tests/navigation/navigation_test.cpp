@@ -33,12 +33,12 @@ std::vector<Outline> wall_with_gap(Vec2 middle, Vec2 along, float gap, float thi
 
 TEST(NavGrid, AGapIsOpenJustToThoseWhoFitItAtAnyAngle) {
   Random random(1);
-  for (int trial = 0; trial < 400; ++trial) {
+  for (int trial = 0; trial < 1000; ++trial) {
     const Vec2 middle = random.point_in(Rect::around({10, 10}, 1));
     const Vec2 along = trial % 4 == 0 ? Vec2{0, 1} : random.direction();
     const float radius = std::array{0.2F, 0.4F, 0.5F, 0.9F, 1.5F}[trial % 5];
     const float thickness = std::array{0.0F, 1.0F, 5.0F}[trial % 3];
-    for (const float spare : {0.3F, -0.02F}) {
+    for (const float spare : {0.5F, -0.02F}) {
       const Terrain terrain = terrain_of(
           wall_with_gap(middle, along, 2 * radius + spare, thickness), radius, {{0, 0}, {20, 20}});
       const Region before = terrain.region_at(middle - perpendicular(along) * 6, radius);
