@@ -16,9 +16,9 @@ const RIM = 0.6;
 const SHADOW = 1.1;
 const TORCH_SPACING = 9;
 const TORCH_REACH = 6.5;
-/** In pixels for each unit. Below these, flagstones and torches are too small to see. */
+/** In pixels for each unit. Below these, flagstones, then stonework and torches, are too small to see. */
 const MIN_SCALE_FOR_FLAGSTONES = 7;
-const MIN_SCALE_FOR_TORCHES = 3;
+const MIN_SCALE_FOR_STONEWORK = 4;
 
 interface Piece {
   xy: readonly number[];
@@ -128,14 +128,17 @@ export class Masonry {
     const faces = pathOf(this.#faces, box);
     const thinFaces = pathOf(this.#thinFaces, box);
     const isDetailed = scale >= MIN_SCALE_FOR_FLAGSTONES;
-    const torches = scale >= MIN_SCALE_FOR_TORCHES ? this.#torches(box) : [];
     brush.save();
     brush.scale(scale, scale);
     brush.translate(-corner.x, -corner.y);
     brush.fillStyle = css(ROCK);
     brush.fillRect(box.left, box.top, width, height);
+    if (scale < MIN_SCALE_FOR_STONEWORK) {
+      this.#sketch(brush, box, [faces, thinFaces], scale);
+      return brush.restore();
+    }
     if (isDetailed) stroke(brush, faces, 2 * RIM + 0.7, css(mix(ROCK, STONE, 0.1)));
-    stroke(brush, faces, Math.max(2 * RIM, 1.5 / scale), css(mix(STONE, ROCK, 0.2)));
+    stroke(brush, faces, 2 * RIM, css(mix(STONE, ROCK, 0.2)));
     if (isDetailed) {
       stroke(brush, faces, 2 * RIM, css(mix(STONE, ROCK, 0.34)), [1, 2]);
       stroke(brush, faces, 2 * RIM, css(mix(STONE, ROCK, 0.65)), [0.06, 0.94]);
@@ -159,8 +162,20 @@ export class Masonry {
 
     if (isDetailed) stroke(brush, thinFaces, 0.3, INK);
     stroke(brush, thinFaces, Math.max(0.18, 1 / scale), css(mix(STONE, 0xffffff, 0.2)));
-    for (const torch of torches) this.#paintTorch(brush, torch);
+    for (const torch of this.#torches(box)) this.#paintTorch(brush, torch);
     brush.restore();
+  }
+
+  /** From afar, stonework would be mud. Hairlines keep the plan of a large level legible. */
+  #sketch(brush: Brush, box: Box, faces: Path2D[], scale: number): void {
+    const { left, top, right, bottom } = this.bounds;
+    brush.fillStyle = css(FLOOR);
+    brush.fillRect(left, top, right - left, bottom - top);
+    brush.fillStyle = css(ROCK);
+    brush.fill(pathOf(this.#solids, box), "evenodd");
+    brush.lineWidth = 0.99 / scale;
+    brush.strokeStyle = css(mix(STONE, 0xffffff, 0.18));
+    for (const path of faces) brush.stroke(path);
   }
 
   #clipToFloor(brush: Brush, box: Box): void {
