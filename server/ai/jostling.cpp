@@ -8,7 +8,7 @@ constexpr uint32_t kLooksPerSecond = 2;
 constexpr float kInFront = 0.7F;
 constexpr float kOpposed = -0.6F;
 // Values of Horde::flow. Below the first an enemy has stopped; the others last about a second.
-constexpr float kStoppedFlow = 0.03F;
+constexpr float kStoppedFlow = 0.09F;
 constexpr float kPassingFlow = 0.25F;
 constexpr float kShovingFlow = 0.6F;
 

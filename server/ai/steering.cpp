@@ -171,8 +171,8 @@ HWY_INLINE bool choose_steps(Horde& horde, const Gaits& gaits, const Block& bloc
     const Floats keep_right = load(&horde.keep_right[i]);
     const auto passing = keep_right > all(0);
     const Floats squeeze =
-        hn::IfThenZeroElse(passing, hn::ConvertTo(kFloats, widened(&horde.squeeze[i])));
-    const Floats press = hn::Max(all(kPress) - squeeze * all(kReliefEach), all(-kMostGive));
+        hn::ConvertTo(kFloats, widened(&horde.squeeze[i]));
+    const Floats press = hn::Max(all(kPress) - squeeze * hn::IfThenElse(passing, all(kReliefEach / 2), all(kReliefEach)), all(-kMostGive));
     const Floats wanted = hn::IfThenElse(touched, progress, progress * all(2)) + all(kCreep) +
                           fluid * press * all(gaits.press_scale);
     const Floats forward = hn::Min(wanted, hn::Max(progress, all(1)));

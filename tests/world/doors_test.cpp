@@ -81,10 +81,10 @@ TEST_F(Doorway, EnemiesRerouteAsItClosesAndOpens) {
   run(1);
   EXPECT_NEAR(enemy(id).heading, 0, 0.1);
   world->set_door("gate", false);
-  run(1);
+  run(0.5F);
   EXPECT_LT(enemy(id).heading, -0.9F);
   world->set_door("gate", true);
-  run(1);
+  run(0.5F);
   EXPECT_GT(enemy(id).heading, -0.1F);
 }
 
