@@ -255,6 +255,9 @@ TEST_F(WorldFile, ReadsTheSameHoweverItWasSaved) {
     windows += letter;
     utf16 += {letter, '\0'};
   }
+  const std::string careless =
+      "Level = 'yard.tmj'\nTICK_RATE = 20.0\n[Enemy.a]\nSpeed = 4\n"
+      "[spawn]\nenemy = 'A'\narea = 'CAFE'";
   const std::vector<std::string> texts = {
       clean,
       "\xEF\xBB\xBF" + clean,
@@ -265,8 +268,7 @@ TEST_F(WorldFile, ReadsTheSameHoweverItWasSaved) {
       world(R"("Old Maps\town é.tmj")"),
       world(R"("Old Maps\\town \u00e9.tmj")"),
       world(R"("old maps/TOWN e\u0301.TMJ")"),
-      "Level = 'yard.tmj'\nTICK_RATE = 20.0\n[Enemy.a]\nSpeed = 4\n"
-      "[spawn]\nenemy = 'A'\narea = 'CAFE'",
+      careless,
   };
   for (const std::string& text : texts) {
     const Rules rules = load_world(write("World.TOML", text)).stage->rules;
