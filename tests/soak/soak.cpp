@@ -27,6 +27,7 @@ constexpr auto kRound = 20ms;
 constexpr uint64_t kRoundsPerEra = 50;
 constexpr uint64_t kRoundsPerSample = 10;
 constexpr auto kProgressPeriod = 10s;
+constexpr size_t kQuarters = 4;
 
 // Over ten minutes this catches a leak of about 300 bytes a connection.
 constexpr double kAllowedGrowth = 1.1;
@@ -105,7 +106,8 @@ std::vector<double> churn(Server& server, const Options& options, Tally& tally) 
   std::vector<double> memory;
   const Clock::time_point start = Clock::now();
   Clock::time_point progress_at = start + kProgressPeriod;
-  for (uint64_t round = 0; round < options.seconds * (1s / kRound); ++round) {
+  const Clock::time_point end = start + std::chrono::seconds(options.seconds);
+  for (uint64_t round = 0; Clock::now() < end || memory.size() < kQuarters; ++round) {
     for (Visitor& visitor : visitors) visitor.play_round(round / kRoundsPerEra);
     if (round % kRoundsPerSample == 0) {
       regular.sync();
@@ -125,8 +127,8 @@ std::vector<double> churn(Server& server, const Options& options, Tally& tally) 
 }
 
 double median_of_quarter(const std::vector<double>& samples, size_t quarter) {
-  std::vector<double> part(samples.begin() + samples.size() * quarter / 4,
-                           samples.begin() + samples.size() * (quarter + 1) / 4);
+  std::vector<double> part(samples.begin() + samples.size() * quarter / kQuarters,
+                           samples.begin() + samples.size() * (quarter + 1) / kQuarters);
   std::ranges::sort(part);
   return part.at(part.size() / 2);
 }
