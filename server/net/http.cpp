@@ -2,8 +2,6 @@
 
 #include <http_parser.h>
 
-#include <algorithm>
-
 namespace throng {
 
 std::string_view HttpRequest::header(std::string_view name) const {
@@ -52,8 +50,9 @@ HttpRequestReader::Status HttpRequestReader::read(std::string_view& input) {
     return 2;  // Stops the parser here.
   };
 
-  const size_t count = http_parser_execute(parser_.get(), &settings, input.data(),
-                                           std::min(input.size(), kMaxBytes - bytes_read_));
+  const std::string_view allowed = input.substr(0, kMaxBytes - bytes_read_);
+  const size_t count =
+      http_parser_execute(parser_.get(), &settings, allowed.data(), allowed.size());
   input.remove_prefix(count);
   bytes_read_ += count;
   if (parser_->http_errno != HPE_OK) return Status::kMalformed;

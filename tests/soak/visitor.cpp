@@ -15,6 +15,8 @@ constexpr std::array kHabitNames = {"plays",    "watches", "directs", "stalls",
 // Most visits are brief, for churn. Some outlast the server's timeouts.
 constexpr uint32_t kBriefRounds = 20;
 constexpr uint32_t kLongRounds = 200;
+// On a busy machine the server can write faster than this reads, and a round must still end.
+constexpr int kReadsPerRound = 4;
 
 }  // namespace
 
@@ -102,7 +104,9 @@ void Visitor::act() {
 }
 
 void Visitor::read() {
-  for (std::string bytes; !(bytes = socket_->read_some(std::chrono::milliseconds(0))).empty();) {
+  for (int i = 0; i < kReadsPerRound; ++i) {
+    const std::string bytes = socket_->read_some(std::chrono::milliseconds(0));
+    if (bytes.empty()) return;
     if (websocket_) continue;
     for (std::string_view input = bytes; !input.empty();) {
       const Frame frame = reader_.next(input, kMaxServerFrameBytes);
