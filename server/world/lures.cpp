@@ -19,6 +19,7 @@ void Lures::replace(std::span<const Lure> lures) {
 
 void Lures::reset() {
   std::vector<Lure> lures;
+  lures.reserve(stage_.level.lures.size());
   for (const LevelLure& lure : stage_.level.lures) {
     lures.push_back({static_cast<uint32_t>(lures.size() + 1), lure.position, lure.group});
   }
