@@ -59,11 +59,10 @@ void Document::add(std::string_view key, std::string_view text) {
 
 void Document::add(std::string_view key, double number) {
   // Only a list's leading numbers are packed, so that its items keep their order.
-  Entry& last = entries_.back();
+  const Entry& last = entries_.back();
   if (last.type == kList && open_.back() + 1 == entries_.size() && number >= 0 &&
       number <= std::numeric_limits<uint32_t>::max() && static_cast<uint32_t>(number) == number) {
-    packed_.push_back(static_cast<uint32_t>(number));
-    ++last.range.size;
+    add_to_new_list(static_cast<uint32_t>(number));
   } else {
     append(key, kNumber).number = number;
   }

@@ -30,6 +30,11 @@ class Document {
   void close();
   void add(std::string_view key, std::string_view text);
   void add(std::string_view key, double number);
+  // The list must have nothing but such numbers so far.
+  void add_to_new_list(uint32_t number) {
+    packed_.push_back(number);
+    ++entries_.back().range.size;
+  }
   void reserve_numbers(size_t count) { packed_.reserve(count); }
 
  private:

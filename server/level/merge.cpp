@@ -12,11 +12,11 @@
 namespace throng::levels {
 namespace {
 
-constexpr size_t kPointsInPart = 256;
+constexpr size_t kPointsInPart = 128;
 
 // Long shapes that cross each other make work out of all proportion to the file. It is counted in
 // points that cutting adds, and the allowance is several times what tiles and drawn shapes need.
-constexpr size_t kBaseWork = 1'200'000;
+constexpr size_t kBaseWork = 800'000;
 constexpr size_t kWorkForPoint = 2;
 constexpr size_t kWorkOfCrossing = 4;
 

@@ -123,7 +123,8 @@ class MapReader {
     kShapes.check(nodes.size());
     layer.objects.reserve(nodes.size());
     for (const Node object : nodes) {
-      within("object " + printable(object["id"].as_string().substr(0, 20)), [&] {
+      const std::string id = printable(object["id"].as_string().substr(0, 20));
+      within(id.empty() ? "an object" : "object " + id, [&] {
         if (auto read = palette.read_object(object)) layer.objects.push_back(std::move(*read));
       });
     }

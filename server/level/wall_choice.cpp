@@ -72,7 +72,7 @@ class Conventions {
       if (!solidity.solid) return {.denied = true};
       return {WallName::kCollision, "property " + in_quotes(*solidity.name) + " of " + rule};
     }
-    const LayerVerdict own{wall_name_of_layer(layer.tags), rule};
+    LayerVerdict own{wall_name_of_layer(layer.tags), rule};
     if (layer.group == Layer::kNoGroup) return own;
     const LayerVerdict& group = verdicts_[layer.group];
     if (is_for_others(layer.tags) || own.strength > group.strength) return own;

@@ -100,6 +100,13 @@ TEST(SavedFiles, ATruncatedFileIsAlwaysRefused) {
               HasSubstr("line 3: not valid XML: mismatched tag"));
 }
 
+TEST(SavedFiles, ASlipInAListOfTilesGivesItsLine) {
+  for (const std::string slip : {"4,]", "4 5]", "4,,5]"}) {
+    EXPECT_THAT(refusal("{\"data\":[1, 2,\n3,\n" + slip + "\n}"),
+                StartsWith("map: line 3: not valid JSON"));
+  }
+}
+
 TEST(SavedFiles, OtherKindsOfFileAreNamed) {
   EXPECT_THAT(refusal("<tileset/>"), HasSubstr("a Tiled tileset, not a map"));
   EXPECT_THAT(refusal(R"({"type":"world","maps":[]})"), HasSubstr("a Tiled world"));
