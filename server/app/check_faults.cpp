@@ -69,6 +69,23 @@ class Examiner {
     report("a lure is inside a wall or a closed door", buried);
   }
 
+  // The largest open region may be the void around a dungeon.
+  void examine_unmarked_start() {
+    if (!level_.starts.empty()) return;
+    const float radius = rules_.player.radius;
+    const std::vector<bool> reached = reach_.regions_reaching_starts(radius, Doors::kOpen);
+    int balance = 0;
+    for (const Mark& mark : level_.marks) {
+      if (!walls_.is_solid(mark.position))
+        balance += reached[reach_.region_near(mark.position, radius, Doors::kOpen)] ? 1 : -1;
+    }
+    if (balance >= 0) return;
+    faults.push_back(
+        {"no start is marked, and most marks cannot be reached from the largest open region; add a "
+         "point named \"player\"",
+         {reach_.starts[0]}});
+  }
+
   void examine_kind(size_t index) {
     const EnemyKind& kind = rules_.kinds[index];
     who_ = "enemy " + in_quotes(kind.name);
@@ -198,6 +215,7 @@ class Examiner {
 std::vector<Fault> find_faults(const Reach& reach) {
   Examiner examiner(reach);
   examiner.examine_level();
+  examiner.examine_unmarked_start();
   for (size_t kind = 0; kind < reach.stage.rules.kinds.size(); ++kind) examiner.examine_kind(kind);
   examiner.examine_doorways();
   return std::move(examiner.faults);

@@ -23,7 +23,7 @@ constexpr size_t kMostLabels = 80;
 // Each class is drawn alike on the map and in the legend.
 constexpr std::string_view kStyle = R"(<style>
 text { font: 12px sans-serif; fill: #222 }
-.label { font-size: 10px; text-anchor: middle }
+.label { font-size: 10px; text-anchor: middle; stroke: #fff; stroke-width: 2; paint-order: stroke }
 .tick { fill: #777; font-size: 10px }
 .floor { fill: #f7f4ec; stroke: #2f3542 }
 .unreachable { fill: #f3b9b3 }

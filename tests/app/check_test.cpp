@@ -36,13 +36,12 @@ class Check : public testing::Test {
   void SetUp() override { fs::create_directories(folder); }
   void TearDown() override { fs::remove_all(folder); }
 
-  // On a level of 24 by 10 units, with a start at (3, 5).
+  // On a level of 24 by 10 units.
   std::string report(const std::string& walls, const std::string& things,
                      const std::string& rules = "") {
     std::ofstream(folder / "level.tmx")
         << "<map width='24' height='10' tilewidth='1' tileheight='1'><objectgroup name='collision'>"
-        << walls << "</objectgroup><objectgroup>" << point(3, 5, "player") << things
-        << "</objectgroup></map>";
+        << walls << "</objectgroup><objectgroup>" << start << things << "</objectgroup></map>";
     std::ofstream(folder / "world.toml") << "level = 'level.tmx'\n" << rules;
     std::ostringstream out;
     check_world({(folder / "world.toml").string(), picture.string()}, out);
@@ -58,6 +57,7 @@ class Check : public testing::Test {
   }
 
   const fs::path folder = fs::temp_directory_path() / ("throng-check-" + std::to_string(getpid()));
+  std::string start = point(3, 5, "player");
   fs::path picture = folder / "out.svg";
 };
 
@@ -84,6 +84,12 @@ TEST_F(Check, TheDemoHasNoWarning) {
 TEST_F(Check, WarnsOfAStartInAWall) {
   EXPECT_THAT(report(partition(2), point(10.5, 1, "player")),
               HasSubstr("warning: a start is inside a wall or a closed door, at (10.5, 1)"));
+}
+
+TEST_F(Check, WarnsWhenAnUnmarkedStartIsCutOffFromTheMarks) {
+  start = "";
+  EXPECT_THAT(report(partition(0), point(3, 5, "chest")), HasSubstr("no start is marked"));
+  EXPECT_THAT(report(partition(0), point(20, 5, "chest")), HasSubstr("no warnings"));
 }
 
 TEST_F(Check, WarnsOfEnemiesThatAreWalledOff) {
