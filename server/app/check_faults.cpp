@@ -73,11 +73,11 @@ class Examiner {
   void examine_unmarked_start() {
     if (!level_.starts.empty()) return;
     const float radius = rules_.player.radius;
-    const std::vector<bool> reached = reach_.regions_reaching_starts(radius, Doors::kOpen);
+    const std::vector<bool> reached = reach_.regions_reaching_starts(radius, DoorState::kOpen);
     int balance = 0;
     for (const Mark& mark : level_.marks) {
       if (!walls_.is_solid(mark.position))
-        balance += reached[reach_.region_near(mark.position, radius, Doors::kOpen)] ? 1 : -1;
+        balance += reached[reach_.region_near(mark.position, radius, DoorState::kOpen)] ? 1 : -1;
     }
     if (balance >= 0) return;
     faults.push_back(
