@@ -37,7 +37,10 @@ void Walls::set_blockers(std::span<const Outline> blockers) {
 }
 
 bool Walls::is_solid(Vec2 point) const {
-  if (!bounds_.contains(point) || level_faces_->encloses(point)) return true;
+  if (!bounds_.contains(point)) return true;
+  // Where a wall lies along the bounds, the line that they share is no gap.
+  point = bounds_.grown(-kContactSlop).clamp(point);
+  if (level_faces_->encloses(point)) return true;
   return blocker_faces_ && blocker_faces_->area().contains(point) &&
          std::ranges::any_of(blockers_, [&](const Outline& b) { return encloses(b, point); });
 }

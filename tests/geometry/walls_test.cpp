@@ -59,6 +59,13 @@ TEST_P(WallsAnywhere, ABodySlidesAlongASlantedWallWithoutCatching) {
   EXPECT_NEAR(at.x - corner.x, 4 + 300 * 0.125F * 0.64F, 0.1F);
 }
 
+TEST(Walls, AWallAlongTheBoundsLeavesNoGapThere) {
+  const std::vector<Outline> outlines = {outline_of({{20, 12}, {21, 20}})};
+  const Walls walls({{0, 0}, {40, 20}}, outlines);
+  EXPECT_TRUE(walls.is_solid({20.3F, 20}));
+  EXPECT_FALSE(walls.is_solid({10, 20}));
+}
+
 TEST(Walls, SolidMeansInsideAnOddNumberOfOutlines) {
   Random random(4);
   const std::vector<Outline> outlines = {outline_of({{-5, 2}, {38, 50}}),
