@@ -290,7 +290,7 @@ TargetSlot Router::nearest_by_air(Vec2 from, TargetFilter filter, TargetSlot cur
   };
   TargetSlot nearest = kNoTarget;
   float least = INFINITY;
-  const auto search = [&](auto slot, auto end) {
+  const auto search = [&](auto slot, const auto& end) {
     for (; slot != end && std::abs(targets_[*slot].position.x - from.x) < least; ++slot) {
       if (const float cost = cost_of(*slot); cost < least) {
         least = cost;

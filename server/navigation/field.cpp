@@ -26,6 +26,9 @@ constexpr float kLeastCloseReach = 8;
 constexpr float kMostCloseReach = 64;
 constexpr uint32_t kCloseSweepsPerSecond = 2;
 
+// A field reaches as far as anybody has asked in the last one or two spells of this length.
+constexpr uint32_t kDemandSeconds = 3;
+
 // A follower that finds nothing asks again within this many ticks.
 constexpr uint32_t kStarvedTicks = 5;
 
@@ -78,7 +81,7 @@ void Field::refresh(const Targets& targets, const TargetWatch& watch, uint32_t f
 
 void Field::take_demand(uint32_t now) {
   const float asked = furthest_asked_.exchange(-1);
-  if (now % tick_rate_ == 0) furthest_ = {-1, furthest_[0]};
+  if (now % (kDemandSeconds * tick_rate_) == 0) furthest_ = {-1, furthest_[0]};
   if (asked == Sweep::kUnreached && !conclusive_) {
     starved_until_ = now + kStarvedTicks;
     furthest_[0] = std::max(furthest_[0], 0.0F);

@@ -101,7 +101,7 @@ class Field {
 
   // What followers have asked since the last refresh.
   mutable std::atomic<float> furthest_asked_ = -1;
-  // The same over this second and the last.
+  // The same over this spell and the last.
   std::array<float, 2> furthest_{-1, -1};
   uint32_t starved_until_ = 0;
 };

@@ -143,52 +143,51 @@ void Crowd::keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_
   }
 }
 
+// Returns how far the furthest of these bodies ends from where it wanted to.
+float Crowd::take_block(Bodies& bodies, const Scenery& around, size_t begin, size_t count) const {
+  std::array<float, kSeparationBlock + kColumnPadding> x{};
+  std::array<float, kSeparationBlock + kColumnPadding> y{};
+  std::array<uint8_t, kSeparationBlock> squeeze;
+  std::array<int32_t, kSeparationBlock + kColumnPadding> near;
+  const float* const wanted_x = &bodies.wanted_x[begin];
+  const float* const wanted_y = &bodies.wanted_y[begin];
+  for (size_t k = 0; k < count; ++k) {
+    const uint32_t place = grid_.place_of[begin + k];
+    x[k] = grid_.x[place];
+    y[k] = grid_.y[place];
+    squeeze[k] = grid_.squeeze[place];
+  }
+  for (size_t k = 0; k < count; ++k) {
+    if (squeeze[k] == 0 || x[k] != wanted_x[k] || y[k] != wanted_y[k]) continue;
+    // Bodies on the very same point have no direction in which to part.
+    const Vec2 nudge = Random(bodies.id[begin + k]).point_in(Rect::around({}, kMinRadius / 4));
+    x[k] += nudge.x;
+    y[k] += nudge.y;
+  }
+
+  const float reach = std::max(std::ranges::max(grid_.layers, {}, &Layer::radius).radius,
+                               longest_gap(x.data(), y.data(), &bodies.x[begin], &bodies.y[begin], count));
+  const size_t found = list_near_walls(around.clearance, x.data(), y.data(), count, reach, near.data());
+  for (const int32_t k : std::span(near).first(found)) {
+    const size_t i = begin + k;
+    const Vec2 to = move_among_walls(around, bodies.position(i), {x[k], y[k]}, builds_[bodies.kind[i]]);
+    x[k] = to.x;
+    y[k] = to.y;
+  }
+  std::copy_n(x.begin(), count, &bodies.x[begin]);
+  std::copy_n(y.begin(), count, &bodies.y[begin]);
+  std::copy_n(squeeze.begin(), count, &bodies.squeeze[begin]);
+  return longest_gap(x.data(), y.data(), wanted_x, wanted_y, count);
+}
+
 void Crowd::take_positions(Bodies& bodies, const Scenery& around) {
-  std::atomic<float> drift_squared = 0;
-  const float largest = std::ranges::max(grid_.layers, {}, &Layer::radius).radius;
+  std::atomic<float> drift = 0;
   workers_.parallel_for(bodies.count, kBodiesPerPiece, [&](size_t first, size_t last) {
-    std::array<float, kSeparationBlock + kColumnPadding> x{};
-    std::array<float, kSeparationBlock + kColumnPadding> y{};
-    std::array<int32_t, kSeparationBlock + kColumnPadding> near;
-    float most = 0;
     for (size_t begin = first; begin < last; begin += kSeparationBlock) {
-      const size_t count = std::min(kSeparationBlock, last - begin);
-      float longest = 0;
-      for (size_t k = 0; k < count; ++k) {
-        const uint32_t place = grid_.place_of[begin + k];
-        x[k] = grid_.x[place];
-        y[k] = grid_.y[place];
-        const size_t i = begin + k;
-        bodies.squeeze[i] = grid_.squeeze[place];
-        if (x[k] == bodies.wanted_x[i] && y[k] == bodies.wanted_y[i] && grid_.squeeze[place] > 0) {
-          // Bodies on the very same point have no direction in which to part.
-          const Vec2 nudge = Random(bodies.id[i]).point_in(Rect::around({}, kMinRadius / 4));
-          x[k] += nudge.x;
-          y[k] += nudge.y;
-        }
-        longest = std::max(longest, length_squared(Vec2{x[k], y[k]} - bodies.position(i)));
-      }
-      const float reach = std::max(largest, std::sqrt(longest));
-      const size_t found =
-          list_near_walls(around.clearance, x.data(), y.data(), count, reach, near.data());
-      for (const int32_t k : std::span(near).first(found)) {
-        const size_t i = begin + k;
-        const Vec2 to =
-            move_among_walls(around, bodies.position(i), {x[k], y[k]}, builds_[bodies.kind[i]]);
-        x[k] = to.x;
-        y[k] = to.y;
-      }
-      for (size_t k = 0; k < count; ++k) {
-        const size_t i = begin + k;
-        most =
-            std::max(most, length_squared({x[k] - bodies.wanted_x[i], y[k] - bodies.wanted_y[i]}));
-        bodies.x[i] = x[k];
-        bodies.y[i] = y[k];
-      }
+      raise_to(drift, take_block(bodies, around, begin, std::min(kSeparationBlock, last - begin)));
     }
-    raise_to(drift_squared, most);
   });
-  drift_ = std::sqrt(drift_squared);
+  drift_ = drift;
 
   for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
     const Vec2 at = bodies.position(grid_.body[place]);

@@ -37,6 +37,7 @@ class Crowd {
   void keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies);
   void keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin, size_t end,
                          float radius);
+  float take_block(Bodies& bodies, const Scenery& around, size_t begin, size_t count) const;
   void take_positions(Bodies& bodies, const Scenery& around);
 
   std::vector<Build> builds_;

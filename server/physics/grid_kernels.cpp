@@ -35,6 +35,17 @@ Rect extent_kernel(const float* x, const float* y, size_t count) {
   return {{left, top}, {right, bottom}};
 }
 
+float gap_kernel(const float* x, const float* y, const float* other_x, const float* other_y, size_t count) {
+  auto longest = hn::Zero(kFloats);
+  for (size_t i = 0; i < count; i += hn::Lanes(kFloats)) {
+    const auto dx = hn::LoadU(kFloats, x + i) - hn::LoadU(kFloats, other_x + i);
+    const auto dy = hn::LoadU(kFloats, y + i) - hn::LoadU(kFloats, other_y + i);
+    const auto counted = hn::FirstN(kFloats, std::min(count - i, hn::Lanes(kFloats)));
+    longest = hn::Max(longest, hn::IfThenElseZero(counted, dx * dx + dy * dy));
+  }
+  return std::sqrt(hn::GetLane(hn::MaxOfLanes(kFloats, longest)));
+}
+
 HWY_INLINE auto cell_index(const float* values, float origin, float scale, int32_t count) {
   const auto scaled =
       (hn::LoadU(kFloats, values) - hn::Set(kFloats, origin)) * hn::Set(kFloats, scale);
@@ -113,12 +124,17 @@ HWY_AFTER_NAMESPACE();
 namespace throng {
 
 HWY_EXPORT(extent_kernel);
+HWY_EXPORT(gap_kernel);
 HWY_EXPORT(cells_kernel);
 HWY_EXPORT(starts_kernel);
 HWY_EXPORT(near_walls_kernel);
 
 Rect extent_of(const float* x, const float* y, size_t count) {
   return HWY_DYNAMIC_DISPATCH(extent_kernel)(x, y, count);
+}
+
+float longest_gap(const float* x, const float* y, const float* other_x, const float* other_y, size_t count) {
+  return HWY_DYNAMIC_DISPATCH(gap_kernel)(x, y, other_x, other_y, count);
 }
 
 void find_cells(const Bodies& bodies, std::span<const Layer> layers,

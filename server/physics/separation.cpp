@@ -1,5 +1,7 @@
 #include "physics/separation.h"
 
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "physics/separation.cpp"
 #include <hwy/foreach_target.h>
@@ -18,6 +20,12 @@ using Ints = hn::Vec<decltype(kInts)>;
 // A move is counted in these parts of the layer's radius, with x and y in the halves of an integer.
 constexpr float kPartsPerRadius = 2048;
 
+constexpr auto kEveryOffset = [] {
+  std::array<int32_t, kSeparationBlock> offsets{};
+  std::iota(offsets.begin(), offsets.end(), 0);
+  return offsets;
+}();
+
 struct Block {
   static constexpr size_t kSize = kSeparationBlock + 8;
   size_t begin;
@@ -26,7 +34,8 @@ struct Block {
   int32_t end_cell[kSize];
   int32_t move[kSize];
   uint8_t* squeeze;
-  uint32_t active[kSize];  // Offsets from `begin`.
+  int32_t unsettled[kSize];
+  const int32_t* active;  // Offsets from `begin`.
   size_t active_count;
 };
 
@@ -36,22 +45,37 @@ HWY_INLINE Ints clamped(Floats scaled, int32_t last) {
   return hn::ConvertTo(kInts, hn::Min(hn::Max(scaled, all(0)), all(static_cast<float>(last))));
 }
 
+// Zeroes the lanes from `count` on. Loading the mask takes no arithmetic unit.
+HWY_INLINE Floats keep_first(int32_t count, Floats values) {
+  alignas(64) static constexpr int32_t kMasks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+  return hn::And(values, hn::BitCast(kFloats, hn::LoadU(kInts, kMasks + 8 - std::min(count, 8))));
+}
+
+// Rounds both, and puts y above x. Adding kRounder leaves an integer in a float's low bits, at a
+// fraction of the cost of a conversion that guards against overflow.
+HWY_INLINE Ints packed(Floats x, Floats y) {
+  const Floats rounder = all(0x1.8p23F);
+  return hn::BitCast(kInts, x + rounder) - hn::BitCast(kInts, rounder) + hn::ShiftLeft<16>(hn::BitCast(kInts, y + rounder));
+}
+
 // Returns how many strips of `other` each body must search.
-HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x, const float* y,
-                             Block& block) {
+template <bool kMixed>
+HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x, const float* y, const float* radius, Block& block) {
   const float reach = (own.radius + other.radius) * (1 + kSkin);
   const int32_t strips = std::min(
       static_cast<int32_t>(std::ceil(2 * reach * other.strips_per_unit - 1e-4F)) + 1, other.strips);
   for (size_t i = 0; i < block.count; i += hn::Lanes(kFloats)) {
+    Floats own_reach = all(reach);
+    if constexpr (kMixed) own_reach = (hn::LoadU(kFloats, radius + block.begin + i) + all(other.radius)) * all(1 + kSkin);
     const Floats across = hn::LoadU(kFloats, x + block.begin + i) - all(other.origin.x);
     const Floats down = hn::LoadU(kFloats, y + block.begin + i) - all(other.origin.y);
     const Ints strip =
         clamped((down - all(reach)) * all(other.strips_per_unit), other.strips - strips);
     const Ints row = strip * hn::Set(kInts, other.columns) + hn::Set(kInts, other.first_cell);
     const Ints left =
-        clamped((across - all(reach)) * all(other.columns_per_unit), other.columns - 1);
+        clamped((across - own_reach) * all(other.columns_per_unit), other.columns - 1);
     const Ints right =
-        clamped((across + all(reach)) * all(other.columns_per_unit), other.columns - 1);
+        clamped((across + own_reach) * all(other.columns_per_unit), other.columns - 1);
     hn::StoreU(row + left, kInts, block.first_cell + i);
     hn::StoreU(row + right + hn::Set(kInts, 1), kInts, block.end_cell + i);
   }
@@ -61,7 +85,7 @@ HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x
 template <bool kMixed, bool kOwnLayer>
 HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& other,
                           SeparationRule rule, const float* x, const float* y, Block& block) {
-  const int32_t found = find_runs(own, other, x, y, block);
+  const int32_t found = find_runs<kMixed>(own, other, x, y, grid.radius.data(), block);
   const int32_t strips = kOwnLayer ? 2 : found;
   const int32_t columns = other.columns;
   const uint32_t* const cell_start = grid.cell_start.data();
@@ -76,8 +100,8 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   const Floats yield_per_unit = all(parts * rule.yield * 2 / (own.radius + other.radius));
   const Floats skin = all(1 + kSkin);
   const Floats like_reach = all(2 * own.radius) * skin;
-  const Floats tight = all(1 / (1 + kSkin));
-  const Ints lane = hn::Iota(kInts, 0);
+  const Floats skin_share = all(kSkin / (1 + kSkin));
+  
 
   for (size_t k = 0, count = block.active_count, begin = block.begin; k < count; ++k) {
     const size_t i = block.active[k];
@@ -102,20 +126,19 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
         const Floats further = all(way_left[place]) - hn::LoadU(kFloats, way_left + run);
         const Floats share =
             half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
-        const auto in_run = hn::RebindMask(kFloats, lane < hn::Set(kInts, left));
         Floats reach = like_reach;
+        if constexpr (kMixed) reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
+        const Floats overlap = keep_first(left, hn::Max(reach - gap, all(0)));
         Floats scale;
         if constexpr (kMixed) {
-          reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
           const Floats theirs = share * hn::LoadU(kFloats, mass + run);
           const Floats both = theirs + (whole - share) * all(mass[place]);
-          scale = (reach - gap) * (theirs * whole) / (gap * both);
+          scale = overlap * (theirs * whole) / (gap * both);
         } else {
-          scale = (reach - gap) * share / gap;
+          scale = overlap * share / gap;
         }
-        scale = hn::IfThenElseZero(in_run, hn::Max(scale, all(0)));
-        pressed += hn::CountTrue(kFloats, hn::And(in_run, gap < reach * tight));
-        sum = sum + hn::NearestInt(dx * scale) + hn::ShiftLeft<16>(hn::NearestInt(dy * scale));
+        pressed += hn::CountTrue(kFloats, overlap > reach * skin_share);
+        sum = sum + packed(dx * scale, dy * scale);
         run += hn::Lanes(kFloats);
         left -= static_cast<int32_t>(hn::Lanes(kFloats));
       } while (HWY_UNLIKELY(left > 0));
@@ -128,6 +151,23 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   }
 }
 
+HWY_INLINE void list_unsettled(const float* x, const float* y, const float* old_x, const float* old_y, float least, Block& block) {
+  size_t found = 0;
+  size_t i = 0;
+  for (; i + hn::Lanes(kFloats) <= block.count; i += hn::Lanes(kFloats)) {
+    const Floats moved = hn::Abs(hn::LoadU(kFloats, x + i) - hn::LoadU(kFloats, old_x + i)) +
+                         hn::Abs(hn::LoadU(kFloats, y + i) - hn::LoadU(kFloats, old_y + i));
+    found += hn::CompressStore(hn::LoadU(kInts, &kEveryOffset[i]), hn::RebindMask(kInts, moved >= all(least)), kInts, block.unsettled + found);
+  }
+  // The old positions past the block's end are another thread's to overwrite.
+  for (; i < block.count; ++i) {
+    block.unsettled[found] = kEveryOffset[i];
+    found += std::abs(x[i] - old_x[i]) + std::abs(y[i] - old_y[i]) >= least;
+  }
+  block.active = block.unsettled;
+  block.active_count = found;
+}
+
 void separation_kernel(const CrowdGrid& grid, const Layer& own, SeparationRule rule, const float* x,
                        const float* y, size_t begin, size_t end, float* out_x, float* out_y,
                        uint8_t* squeeze) {
@@ -136,14 +176,12 @@ void separation_kernel(const CrowdGrid& grid, const Layer& own, SeparationRule r
   block.begin = begin;
   block.count = end - begin;
   std::fill_n(block.move, block.count + 8, 0);
-  const float least = rule.settled * own.radius;
-  size_t active = 0;
-  for (size_t place = begin; place < end; ++place) {
-    block.active[active] = static_cast<uint32_t>(place - begin);
-    active += least == 0 ||
-              std::abs(x[place] - out_x[place]) + std::abs(y[place] - out_y[place]) >= least;
+  if (rule.settled == 0) {
+    block.active = kEveryOffset.data();
+    block.active_count = block.count;
+  } else {
+    list_unsettled(x + begin, y + begin, out_x + begin, out_y + begin, rule.settled * own.radius, block);
   }
-  block.active_count = active;
   if (grid.mixed) {
     add_moves<true, true>(grid, own, own, rule, x, y, block);
   } else {
