@@ -53,7 +53,9 @@ void Jostling::look_ahead(Horde& horde, const Crowd& crowd, const ClearanceMap& 
   // Those who follow the nearest of the same targets never meet head-on.
   const bool rivals = has_rival_targets(horde);
   for (size_t i = turn_; i < horde.count; i += period_) {
-    const bool errand = horde.drive[i] == Drive::kGoTo;
+    // One whose errand is to a target that it remembers goes the same way as the rest.
+    const bool errand = horde.drive[i] == Drive::kGoTo && horde.state[i] != EnemyState::kSearch &&
+                        horde.state[i] != EnemyState::kChase;
     const float radius = kinds_[horde.kind[i]].build.radius;
     const bool wedged = horde.flow[i] < kStoppedFlow && clearance.at(horde.position(i)) < radius;
     if (!rivals && !errand && !wedged) continue;

@@ -350,7 +350,7 @@ Router::Outcome Router::go_to(Horde& horde, size_t i) const {
 Router::Outcome Router::keep_waypoint_or_search(Horde& horde, size_t i) const {
   const Vec2 aim{horde.aim_x[i], horde.aim_y[i]};
   const Vec2 position = horde.position(i);
-  if (horde.stop_short[i] == Horde::kPassThrough && distance(position, aim) > 1 &&
+  if (horde.stop_short[i] == Horde::kPassThrough && distance(position, aim) > 0.6F &&
       terrain_.is_clear(position, aim, kinds_[horde.kind[i]].build.radius / 2)) {
     return Outcome::kRouted;
   }

@@ -15,6 +15,12 @@ constexpr int kMaxPushes = 8;
 // While a body is pushed out of one face, its centre keeps this far from the others.
 constexpr float kCoreRadius = 0.01F;
 
+// As one number, since four comparisons would each be a branch that cannot be predicted.
+float gap_between(Rect a, Rect b) {
+  return std::max(std::max(a.low.x - b.high.x, b.low.x - a.high.x),
+                  std::max(a.low.y - b.high.y, b.low.y - a.high.y));
+}
+
 }  // namespace
 
 Walls::Walls(Rect bounds, std::span<const Outline> outlines)
@@ -60,14 +66,16 @@ float Walls::clearance(Vec2 point, float limit) const { return nearest_face(poin
 
 Contact Walls::first_contact(Vec2 from, Vec2 step, float radius) const {
   Contact first;
+  const Vec2 to = from + step;
+  const Rect reach = Rect::spanning(from, to).grown(radius + kContactSlop);
   const auto visit = [&](const Face& face) {
+    if (gap_between(reach, Rect::spanning(face.p, face.q)) > 0) return;
     const Contact contact = radius > kContactSlop ? sweep_circle(face, from, step, radius)
                                                   : sweep_ray(face, from, step);
     if (contact.share < first.share) first = contact;
   };
-  const Vec2 to = from + step;
   level_faces_->for_each_face_along(from, to, radius, visit);
-  if (blocker_faces_ && blocker_faces_->area().touches(Rect::spanning(from, to).grown(radius))) {
+  if (blocker_faces_ && blocker_faces_->area().touches(reach)) {
     blocker_faces_->for_each_face_along(from, to, radius, visit);
   }
   return first;

@@ -59,8 +59,8 @@ void NavGrid::place_node(const Walls& walls, const ClearanceMap& clearance, Cell
     placed.exists = true;
     return;
   }
-  constexpr float kHalfDiagonal = 0.71F;
-  if ((solid ? -gap : gap) + kHalfDiagonal < radius_) return;
+
+  if ((solid ? -gap : gap) + ClearanceMap::kHalfDiagonal < radius_) return;
 
   const auto try_from = [&](Vec2 start) {
     return try_node(walls, cell, walls.push_out(start, radius_ + kElbowRoom)) ||

@@ -10,7 +10,7 @@ constexpr int kWindow = 256;
 // About half a millisecond.
 constexpr uint32_t kMostCells = 6000;
 // Overrating the way still to go makes paths a little longer, and searches several times shorter.
-constexpr float kGreed = 1.3F;
+constexpr float kGreed = 1.5F;
 constexpr size_t kLookAhead = 16;
 
 }  // namespace
@@ -84,9 +84,15 @@ PathSearch::Result PathSearch::find(const Terrain& terrain, const NavGrid& grid,
   }
   std::ranges::reverse(path_);
   Cell ahead = *start;
-  for (const Cell cell : std::span(path_).first(std::min(path_.size(), kLookAhead))) {
-    if (!terrain.is_clear(from, grid.position_of(cell), radius * 0.9F)) break;
-    ahead = cell;
+  // Halving takes a few sweeps where walking the path would take one for each cell.
+  for (size_t low = 0, high = std::min(path_.size(), kLookAhead), probe = high - 1; low < high;
+       probe = (low + high) / 2) {
+    if (terrain.is_clear(from, grid.position_of(path_[probe]), radius * 0.9F)) {
+      ahead = path_[probe];
+      low = probe + 1;
+    } else {
+      high = probe;
+    }
   }
   if (ahead == *start && distance(from, grid.position_of(ahead)) < 0.05F) ahead = path_.front();
   result.waypoint = {grid.position_of(ahead), visit_of(last).cost - visit_of(ahead).cost};

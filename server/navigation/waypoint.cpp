@@ -43,7 +43,9 @@ bool can_walk_up_to(const Terrain& terrain, Vec2 from, float radius, const Targe
   const float gap = distance(from, target.position);
   const float touching = radius + target.radius;
   const Vec2 stop = gap > touching ? from + (target.position - from) * (1 - touching / gap) : from;
-  return terrain.is_clear(from, stop, radius) && terrain.is_clear(stop, target.position, 0);
+  return terrain.is_clear(from, stop, radius) &&
+         (terrain.clearance().at(target.position) > touching ||
+          terrain.is_clear(stop, target.position, 0));
 }
 
 std::optional<Waypoint> waypoint_down(const Terrain& terrain, const NavGrid& grid,

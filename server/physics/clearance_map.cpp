@@ -14,7 +14,7 @@ constexpr int kMostSteps = 255;
 constexpr float kInfluence = 20;
 
 // A stride shorter than this is slower than testing the faces along kExactStride.
-constexpr float kLeastStride = 0.5F;
+constexpr float kLeastStride = 0.3F;
 constexpr float kExactStride = 3;
 
 }  // namespace
@@ -69,7 +69,12 @@ bool ClearanceMap::is_clear(const Walls& walls, Vec2 from, Vec2 to, float radius
   const Vec2 along = (to - from) / std::max(whole, 1e-12F);
   for (float gone = 0; gone < end;) {
     const Vec2 here = from + along * gone;
-    const float stride = at(here) - radius;
+    // The cell's worst case spares a square root, on which each stride would otherwise wait.
+    const Vec2 local = here - origin_;
+    const int column = std::clamp(static_cast<int>(local.x), 0, columns_ - 1);
+    const int row = std::clamp(static_cast<int>(local.y), 0, rows_ - 1);
+    const float stride =
+        static_cast<float>(cells_[row * columns_ + column]) * kStep - (kHalfDiagonal + radius);
     if (stride >= kLeastStride) {
       gone += stride;
       continue;

@@ -30,6 +30,7 @@ class ClearanceMap {
   // For vector kernels: a byte for each cell's centre, in steps of kStep, row by row. The level's
   // cells have a border of one cell.
   static constexpr float kStep = 1.0F / 16;
+  static constexpr float kHalfDiagonal = 0.71F;
   const uint8_t* cells() const { return cells_.data(); }
   Vec2 origin() const { return origin_; }
   int columns() const { return columns_; }

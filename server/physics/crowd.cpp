@@ -165,12 +165,15 @@ float Crowd::take_block(Bodies& bodies, const Scenery& around, size_t begin, siz
     y[k] += nudge.y;
   }
 
-  const float reach = std::max(std::ranges::max(grid_.layers, {}, &Layer::radius).radius,
-                               longest_gap(x.data(), y.data(), &bodies.x[begin], &bodies.y[begin], count));
-  const size_t found = list_near_walls(around.clearance, x.data(), y.data(), count, reach, near.data());
+  const float reach =
+      std::max(std::ranges::max(grid_.layers, {}, &Layer::radius).radius,
+               longest_gap(x.data(), y.data(), &bodies.x[begin], &bodies.y[begin], count));
+  const size_t found =
+      list_near_walls(around.clearance, x.data(), y.data(), count, reach, near.data());
   for (const int32_t k : std::span(near).first(found)) {
     const size_t i = begin + k;
-    const Vec2 to = move_among_walls(around, bodies.position(i), {x[k], y[k]}, builds_[bodies.kind[i]]);
+    const Vec2 to =
+        move_among_walls(around, bodies.position(i), {x[k], y[k]}, builds_[bodies.kind[i]]);
     x[k] = to.x;
     y[k] = to.y;
   }

@@ -50,7 +50,8 @@ size_t CrowdGrid::lay_out_cells(Rect extent) {
     layer.strips_per_unit = 1 / height;
     layer.strips = static_cast<int32_t>(extent.size().y / height) + 2;
     const size_t most_columns = (layer.count * kCellsPerBody + kSpareCells) / layer.strips + 1;
-    const float width = std::max(layer.least_radius * (1 + kSkin), extent.size().x / static_cast<float>(most_columns));
+    const float width = std::max(layer.least_radius * (1 + kSkin),
+                                 extent.size().x / static_cast<float>(most_columns));
     layer.columns_per_unit = 1 / width;
     layer.columns = static_cast<int32_t>(extent.size().x / width) + 1;
     layer.first_cell = cells;

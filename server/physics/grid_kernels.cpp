@@ -35,7 +35,8 @@ Rect extent_kernel(const float* x, const float* y, size_t count) {
   return {{left, top}, {right, bottom}};
 }
 
-float gap_kernel(const float* x, const float* y, const float* other_x, const float* other_y, size_t count) {
+float gap_kernel(const float* x, const float* y, const float* other_x, const float* other_y,
+                 size_t count) {
   auto longest = hn::Zero(kFloats);
   for (size_t i = 0; i < count; i += hn::Lanes(kFloats)) {
     const auto dx = hn::LoadU(kFloats, x + i) - hn::LoadU(kFloats, other_x + i);
@@ -105,8 +106,8 @@ size_t near_walls_kernel(const ClearanceMap& clearance, const float* x, const fl
     const auto cell = row * hn::Set(kInts, columns) + cell_index(x + i, origin.x, 1, columns);
     hn::StoreU(cell, kInts, offsets + i);
   }
-  constexpr float kHalfDiagonal = 0.71F;
-  const auto limit = static_cast<int>((reach + kHalfDiagonal) / ClearanceMap::kStep);
+
+  const auto limit = static_cast<int>((reach + ClearanceMap::kHalfDiagonal) / ClearanceMap::kStep);
   const uint8_t* const cells = clearance.cells();
   size_t found = 0;
   for (size_t i = 0; i < count; ++i) {
@@ -133,7 +134,8 @@ Rect extent_of(const float* x, const float* y, size_t count) {
   return HWY_DYNAMIC_DISPATCH(extent_kernel)(x, y, count);
 }
 
-float longest_gap(const float* x, const float* y, const float* other_x, const float* other_y, size_t count) {
+float longest_gap(const float* x, const float* y, const float* other_x, const float* other_y,
+                  size_t count) {
   return HWY_DYNAMIC_DISPATCH(gap_kernel)(x, y, other_x, other_y, count);
 }
 

@@ -12,7 +12,8 @@ namespace throng {
 Rect extent_of(const float* x, const float* y, size_t count);
 
 // The greatest distance between a point of the first two arrays and its fellow in the other two.
-float longest_gap(const float* x, const float* y, const float* other_x, const float* other_y, size_t count);
+float longest_gap(const float* x, const float* y, const float* other_x, const float* other_y,
+                  size_t count);
 
 // The cell in which each of these bodies wants to end the tick.
 void find_cells(const Bodies& bodies, std::span<const Layer> layers,

@@ -55,18 +55,22 @@ HWY_INLINE Floats keep_first(int32_t count, Floats values) {
 // fraction of the cost of a conversion that guards against overflow.
 HWY_INLINE Ints packed(Floats x, Floats y) {
   const Floats rounder = all(0x1.8p23F);
-  return hn::BitCast(kInts, x + rounder) - hn::BitCast(kInts, rounder) + hn::ShiftLeft<16>(hn::BitCast(kInts, y + rounder));
+  return hn::BitCast(kInts, x + rounder) - hn::BitCast(kInts, rounder) +
+         hn::ShiftLeft<16>(hn::BitCast(kInts, y + rounder));
 }
 
 // Returns how many strips of `other` each body must search.
 template <bool kMixed>
-HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x, const float* y, const float* radius, Block& block) {
+HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x, const float* y,
+                             const float* radius, Block& block) {
   const float reach = (own.radius + other.radius) * (1 + kSkin);
   const int32_t strips = std::min(
       static_cast<int32_t>(std::ceil(2 * reach * other.strips_per_unit - 1e-4F)) + 1, other.strips);
   for (size_t i = 0; i < block.count; i += hn::Lanes(kFloats)) {
     Floats own_reach = all(reach);
-    if constexpr (kMixed) own_reach = (hn::LoadU(kFloats, radius + block.begin + i) + all(other.radius)) * all(1 + kSkin);
+    if constexpr (kMixed)
+      own_reach =
+          (hn::LoadU(kFloats, radius + block.begin + i) + all(other.radius)) * all(1 + kSkin);
     const Floats across = hn::LoadU(kFloats, x + block.begin + i) - all(other.origin.x);
     const Floats down = hn::LoadU(kFloats, y + block.begin + i) - all(other.origin.y);
     const Ints strip =
@@ -101,7 +105,6 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   const Floats skin = all(1 + kSkin);
   const Floats like_reach = all(2 * own.radius) * skin;
   const Floats skin_share = all(kSkin / (1 + kSkin));
-  
 
   for (size_t k = 0, count = block.active_count, begin = block.begin; k < count; ++k) {
     const size_t i = block.active[k];
@@ -127,7 +130,8 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
         const Floats share =
             half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
         Floats reach = like_reach;
-        if constexpr (kMixed) reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
+        if constexpr (kMixed)
+          reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
         const Floats overlap = keep_first(left, hn::Max(reach - gap, all(0)));
         Floats scale;
         if constexpr (kMixed) {
@@ -151,13 +155,16 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   }
 }
 
-HWY_INLINE void list_unsettled(const float* x, const float* y, const float* old_x, const float* old_y, float least, Block& block) {
+HWY_INLINE void list_unsettled(const float* x, const float* y, const float* old_x,
+                               const float* old_y, float least, Block& block) {
   size_t found = 0;
   size_t i = 0;
   for (; i + hn::Lanes(kFloats) <= block.count; i += hn::Lanes(kFloats)) {
     const Floats moved = hn::Abs(hn::LoadU(kFloats, x + i) - hn::LoadU(kFloats, old_x + i)) +
                          hn::Abs(hn::LoadU(kFloats, y + i) - hn::LoadU(kFloats, old_y + i));
-    found += hn::CompressStore(hn::LoadU(kInts, &kEveryOffset[i]), hn::RebindMask(kInts, moved >= all(least)), kInts, block.unsettled + found);
+    found += hn::CompressStore(hn::LoadU(kInts, &kEveryOffset[i]),
+                               hn::RebindMask(kInts, moved >= all(least)), kInts,
+                               block.unsettled + found);
   }
   // The old positions past the block's end are another thread's to overwrite.
   for (; i < block.count; ++i) {
@@ -180,7 +187,8 @@ void separation_kernel(const CrowdGrid& grid, const Layer& own, SeparationRule r
     block.active = kEveryOffset.data();
     block.active_count = block.count;
   } else {
-    list_unsettled(x + begin, y + begin, out_x + begin, out_y + begin, rule.settled * own.radius, block);
+    list_unsettled(x + begin, y + begin, out_x + begin, out_y + begin, rule.settled * own.radius,
+                   block);
   }
   if (grid.mixed) {
     add_moves<true, true>(grid, own, own, rule, x, y, block);
