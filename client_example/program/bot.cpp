@@ -76,16 +76,16 @@ int run_bot(const Options& options, const std::atomic<bool>& stop) {
     const float seconds = client.update();
 
     if (client.status() != before && client.status() != Status::kConnected) {
-      std::cerr << "throng-client: " << harmless(client.detail()) << std::endl;
+      std::cerr << "throng-client: " << harmless(client.detail()) << '\n';
     }
     if (client.status() == Status::kClosed) return client.reason() == Reason::kShuttingDown ? 0 : 1;
 
     for (const Event& event : client.events()) {
       if (const auto* joined = std::get_if<Joined>(&event.what)) {
-        std::cout << (joined->resumed ? "resumed" : "joined") << " as player " << client.self().id
-                  << std::endl;
+        std::cerr << (joined->resumed ? "resumed" : "joined") << " as player " << client.self().id
+                  << '\n';
       } else if (const auto* death = std::get_if<Death>(&event.what)) {
-        if (death->victim.player_id == client.self().id) std::cout << "downed" << std::endl;
+        if (death->victim.player_id == client.self().id) std::cerr << "downed\n";
       }
     }
 

@@ -194,7 +194,7 @@ int run_watch(Options options, const std::string& caption, const std::atomic<boo
     if (Clock::now() >= next_frame && client.status() != Status::kClosed) {
       next_frame = Clock::now() + (viewer ? kFramePeriod : std::chrono::seconds(1));
       if (!viewer) {
-        std::cout << harmless(describe(client)) << std::endl;
+        std::cout << harmless(describe(client)) << '\n' << std::flush;
       } else if (viewer->read_keys()) {
         viewer->draw();
       } else {
@@ -206,7 +206,7 @@ int run_watch(Options options, const std::string& caption, const std::atomic<boo
 
   viewer.reset();  // Gives the screen back, so that the reason stays in sight.
   if (client.status() != Status::kClosed) return 0;
-  std::cerr << "throng-client: " << harmless(client.detail()) << std::endl;
+  std::cerr << "throng-client: " << harmless(client.detail()) << '\n';
   return client.reason() == Reason::kShuttingDown ? 0 : 1;
 }
 
