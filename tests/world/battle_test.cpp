@@ -119,6 +119,7 @@ TEST(Battle, TwinWorldsAgreeAtEveryTickOnAnyThreadCount) {
   std::set<size_t> kinds_of_event;
   for (int tick = 0; tick < 75; ++tick) {
     for (Battle* battle : {&one, &two}) {
+      if (tick == 20) battle->world.damage(std::vector<uint32_t>{1}, {}, kMaxHealth);
       if (tick == 50) battle->world.add_blocker(box(60, 60, 66, 68));
       battle->play_tick();
     }
