@@ -49,11 +49,12 @@ void Movement::steer(Horde& horde) {
     aims_.x[slot + 1] = point.x;
     aims_.y[slot + 1] = point.y;
   }
-  std::atomic<bool> restless = false;
+  std::atomic<Activity> activity = Activity::kStanding;
   workers_.parallel_for(horde.count, kBodiesPerPiece, [&](size_t begin, size_t end) {
-    if (throng::steer(horde, gaits_, aims_, begin, end)) restless = true;
+    raise_to(activity, throng::steer(horde, gaits_, aims_, begin, end));
   });
-  if (restless) calm_ticks_ = 0;
+  if (activity == Activity::kMoving) calm_ticks_ = 0;
+  straining_ = activity == Activity::kStraining;
 }
 
 void Movement::collide(Horde& horde) {

@@ -28,8 +28,9 @@ class Movement {
   void collide(Horde& horde);
 
   const Crowd& crowd() const { return crowd_; }
-  // After a second in which nothing has moved, the phases do nothing until something changes.
-  bool is_asleep() const { return calm_ticks_ > tick_rate_; }
+  // After a second in which nobody has moved, the phases do nothing until something changes. A heap
+  // that is still straining gets longer, since a jam comes loose slowly.
+  bool is_asleep() const { return calm_ticks_ > tick_rate_ * (straining_ ? 6 : 1); }
 
  private:
   uint32_t tick_rate_;
@@ -43,6 +44,7 @@ class Movement {
   std::vector<Obstacle> players_;
   Crowd crowd_;
   uint32_t calm_ticks_ = 0;
+  bool straining_ = false;
   uint32_t ticks_since_reorder_ = 0;
   std::vector<float> pace_when_calm_;
 };

@@ -135,10 +135,15 @@ HWY_INLINE bool turn_to_aims(Horde& horde, const Gaits& gaits, const AimPoints& 
     store(hn::IfThenElseZero(hn::And(aims_at_all, ease > all(0)), ease), block.ease + k);
     store(facing_x, &horde.facing_x[i]);
     store(facing_y, &horde.facing_y[i]);
-    // Streams that meet must rank alike, or the one that gave ground would be driven all the way
-    // back.
+    // Streams that meet draw lots for who yields. By distance, the one that gave ground would be
+    // driven all the way back, and among equals two lanes could not merge into one.
     const auto passing = load(&horde.keep_right[i]) > all(0);
-    store(hn::IfThenZeroElse(passing, gap + load(&horde.way_beyond[i])), &horde.way_left[i]);
+    const Ints lot =
+        hn::BitCast(kInts, hn::LoadU(hn::RebindToUnsigned<decltype(kInts)>(), &horde.id[i])) &
+        hn::Set(kInts, 7);
+    store(hn::IfThenElse(passing, all(-1) - hn::ConvertTo(kFloats, lot),
+                         gap + load(&horde.way_beyond[i])),
+          &horde.way_left[i]);
 
     const Floats reach = all(kAtWaypoint) + all(2) * stride * load(&horde.throttle[i]);
     const auto at_waypoint = hn::RebindMask(kInts, hn::And(stop < all(0), gap < reach));
@@ -151,9 +156,9 @@ HWY_INLINE bool turn_to_aims(Horde& horde, const Gaits& gaits, const AimPoints& 
   return !hn::AllFalse(kFloats, turned);
 }
 
-// Returns whether anybody is getting anywhere.
-HWY_INLINE bool choose_steps(Horde& horde, const Gaits& gaits, const Block& block) {
+HWY_INLINE Activity choose_steps(Horde& horde, const Gaits& gaits, const Block& block) {
   auto moved = hn::FirstN(kFloats, 0);
+  auto walked = moved;
   for (size_t k = 0, i = block.begin; k < block.count;
        k += hn::Lanes(kFloats), i = block.begin + k) {
     const Floats push_x = load(block.push_x + k);
@@ -170,9 +175,10 @@ HWY_INLINE bool choose_steps(Horde& horde, const Gaits& gaits, const Block& bloc
 
     const Floats keep_right = load(&horde.keep_right[i]);
     const auto passing = keep_right > all(0);
-    const Floats squeeze =
-        hn::ConvertTo(kFloats, widened(&horde.squeeze[i]));
-    const Floats press = hn::Max(all(kPress) - squeeze * hn::IfThenElse(passing, all(kReliefEach / 2), all(kReliefEach)), all(-kMostGive));
+    const Floats squeeze = hn::ConvertTo(kFloats, widened(&horde.squeeze[i]));
+    const Floats press = hn::Max(
+        all(kPress) - squeeze * hn::IfThenElse(passing, all(kReliefEach / 2), all(kReliefEach)),
+        all(-kMostGive));
     const Floats wanted = hn::IfThenElse(touched, progress, progress * all(2)) + all(kCreep) +
                           fluid * press * all(gaits.press_scale);
     const Floats forward = hn::Min(wanted, hn::Max(progress, all(1)));
@@ -206,25 +212,27 @@ HWY_INLINE bool choose_steps(Horde& horde, const Gaits& gaits, const Block& bloc
 
     const auto moves = hn::Abs(step_x + push_x) + hn::Abs(step_y + push_y) >
                        hn::Min(stride * all(kStill), all(kStillStep));
-    moved = hn::Or(
-        moved, hn::And(moves, hn::FirstN(kFloats, std::min(block.count - k, hn::Lanes(kFloats)))));
+    const auto counted = hn::FirstN(kFloats, std::min(block.count - k, hn::Lanes(kFloats)));
+    moved = hn::Or(moved, hn::And(moves, counted));
+    walked = hn::Or(walked, hn::And(ahead > all(kTiny), counted));
   }
-  return !hn::AllFalse(kFloats, moved);
+  if (!hn::AllFalse(kFloats, moved)) return Activity::kMoving;
+  return hn::AllFalse(kFloats, walked) ? Activity::kStanding : Activity::kStraining;
 }
 
 }  // namespace
 
-bool steering_kernel(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin,
-                     size_t end) {
-  bool restless = false;
+Activity steering_kernel(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin,
+                         size_t end) {
+  Activity most = Activity::kStanding;
   Block block;
   for (block.begin = begin; block.begin < end; block.begin += Block::kSize) {
     block.count = std::min(end - block.begin, Block::kSize);
     measure_progress(horde, gaits, block);
-    restless |= turn_to_aims(horde, gaits, aims, block);
-    restless |= choose_steps(horde, gaits, block);
+    if (turn_to_aims(horde, gaits, aims, block)) most = Activity::kMoving;
+    most = std::max(most, choose_steps(horde, gaits, block));
   }
-  return restless;
+  return most;
 }
 
 }  // namespace throng::HWY_NAMESPACE
@@ -247,7 +255,7 @@ Gaits::Gaits(std::span<const EnemyKind> kinds, uint32_t tick_rate)
   }
 }
 
-bool steer(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin, size_t end) {
+Activity steer(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin, size_t end) {
   return HWY_DYNAMIC_DISPATCH(steering_kernel)(horde, gaits, aims, begin, end);
 }
 

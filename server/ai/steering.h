@@ -23,8 +23,14 @@ struct AimPoints {
   std::vector<float> x, y;
 };
 
-// Turns these enemies toward their aims, and sets where each wants to end the tick. Returns whether
-// any of them is turning or getting anywhere. `begin` is a multiple of 16.
+enum class Activity : uint8_t {
+  kStanding,
+  kStraining,  // Somebody is trying to walk, but nobody is getting anywhere.
+  kMoving,
+};
+
+// Turns these enemies toward their aims, and sets where each wants to end the tick. `begin` is a
+// multiple of 16.
 //
 // An enemy walks where it faces, and eases off to turn and to arrive. In a crowd it must neither
 // build up pressure nor stop a queue dead, so it asks for only a little more than it last got:
@@ -35,6 +41,6 @@ struct AimPoints {
 // that over kFlowSeconds. A heap therefore sets solid, while a moving crowd keeps pressing, though
 // less with each neighbour that it is squeezed against. While
 // it touches others it also keeps the speed that they gave it, ahead and to the side.
-bool steer(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin, size_t end);
+Activity steer(Horde& horde, const Gaits& gaits, const AimPoints& aims, size_t begin, size_t end);
 
 }  // namespace throng

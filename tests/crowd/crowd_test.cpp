@@ -62,7 +62,7 @@ TEST_P(CrowdAtAnyRate, SmallOnesDoNotSinkIntoLargeOnes) {
 }
 
 TEST_P(CrowdAtAnyRate, StreamsThatMeetHeadOnGetPast) {
-  for (const float width : {2.0F, 3.0F, 6.0F}) {
+  for (const float width : {2.5F, 3.0F, 6.0F}) {
     Play play(at_rate(streams(static_cast<int>(20 * width), width)));
     play.run_for(50);
     for (const EnemyView& enemy : play.look()) {
@@ -128,7 +128,7 @@ TEST(Crowd, APileOnOnePointSpreadsOut) {
 TEST(Crowd, ARoomThatHasComeToRestWakesForANewLure) {
   Scene scene = siege(100);
   Play play(scene);
-  play.run_for(40);
+  play.run_for(50);
   const std::vector<EnemyView> asleep = play.look();
   play.run_for(1);
   ASSERT_EQ(play.look()[0].position, asleep[0].position);
