@@ -22,7 +22,8 @@ constexpr float kEven = 1.18F;
 constexpr float kOutside = 7;
 
 // In sums, of about half a second: a heap that is not even by then stays as it is.
-constexpr uint32_t kPatience = 26;
+constexpr float kPatiencePerUnit = 2.5F;  // Of its depth.
+constexpr float kMostPatience = 26;
 
 // A heap is never this many times as deep as a round one of its size.
 constexpr float kMostLopsided = 3;
@@ -59,16 +60,24 @@ void Encirclement::sum_up(Heap& heap, Vec2 centre) const {
   }
   const bool still = distance(std::exchange(heap.centre, centre), centre) < kStill;
   ++heap.sums_since_growth;
-  if (!still || heap.reported_area > heap.largest_area + heap.largest_area / 4 ||
-      heap.reported_area < heap.largest_area / 8) {
+  // Those who are going round make no report, so a heap only seems to shrink while they do.
+  const bool grew = heap.reported_area > heap.largest_area + heap.largest_area / 3;
+  const bool left = heap.reported_area < heap.largest_area / 8 && !heap.lopsided;
+  if (!still || grew || left) {
     heap.largest_area = heap.reported_area;
     heap.sums_since_growth = 0;
   }
   heap.reported_depth = {};
   heap.reported_area = 0;
-  heap.shallowest = std::ranges::min(heap.depth);
+  // By pairs, since a sector of a small heap is narrower than a body.
+  heap.shallowest = INFINITY;
+  for (int sector = 0; sector < kSectors; ++sector) {
+    heap.shallowest = std::min(heap.shallowest,
+                               std::max(heap.depth[sector], heap.depth[(sector + 1) % kSectors]));
+  }
   heap.deepest = std::ranges::max(heap.depth);
-  heap.lopsided = still && heap.sums_since_growth < kPatience &&
+  const float patience = std::min(kPatiencePerUnit * heap.deepest, kMostPatience);
+  heap.lopsided = still && static_cast<float>(heap.sums_since_growth) < patience &&
                   heap.deepest > heap.shallowest * (heap.lopsided ? kEven : kLopsided);
   if (!heap.lopsided) return;
   const float far = heap.deepest + 1;

@@ -154,7 +154,7 @@ Router::Outcome Router::route_one(Horde& horde, size_t i) const {
   horde.route_wait[i] = period_ - static_cast<int32_t>(beat % period_);
   if (on_beat && horde.throttle[i] < kStuckThrottle && horde.stop_short[i] < Horde::kOnlyTurn) {
     if (horde.aim_slot[i] != 0)
-      encirclement_.report_stuck(horde.target[i], horde.position(i),
+      encirclement_.report_stuck(static_cast<TargetSlot>(horde.aim_slot[i] - 1), horde.position(i),
                                  kinds_[horde.kind[i]].build.radius);
     if (beat / period_ % kBeatsWhileStuck != 0 && carry_on_while_stuck(horde, i))
       return Outcome::kRouted;
@@ -223,7 +223,7 @@ void Router::close_in(Horde& horde, size_t i, TargetSlot slot) const {
 // room.
 bool Router::carry_on_while_stuck(Horde& horde, size_t i) const {
   if (horde.aim_slot[i] == 0) return horde.stop_short[i] == Horde::kPassThrough;
-  return !encirclement_.way_round(horde.target[i], horde.position(i),
+  return !encirclement_.way_round(static_cast<TargetSlot>(horde.aim_slot[i] - 1), horde.position(i),
                                   kinds_[horde.kind[i]].build.radius);
 }
 
@@ -365,6 +365,10 @@ void Router::run_searches(Horde& horde) {
   for (size_t looked = 0; looked < horde.count && search_allowance_ > 0; ++looked) {
     const size_t i = search_cursor_ = search_cursor_ + 1 < horde.count ? search_cursor_ + 1 : 0;
     if (horde.route_wait[i] < kAwaitsSearch / 2) continue;
+    if (horde.drive[i] != Drive::kGoTo && horde.target[i] == kNoTarget) {
+      horde.route_wait[i] = Horde::kRouteAtOnce;
+      continue;
+    }
     const Vec2 goal =
         horde.drive[i] == Drive::kGoTo ? horde.goal[i] : targets_[horde.target[i]].position;
     const PathSearch::Result found =

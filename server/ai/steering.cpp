@@ -214,7 +214,7 @@ HWY_INLINE Activity choose_steps(Horde& horde, const Gaits& gaits, const Block& 
                        hn::Min(stride * all(kStill), all(kStillStep));
     const auto counted = hn::FirstN(kFloats, std::min(block.count - k, hn::Lanes(kFloats)));
     moved = hn::Or(moved, hn::And(moves, counted));
-    walked = hn::Or(walked, hn::And(ahead > all(kTiny), counted));
+    walked = hn::Or(walked, hn::And(load(&horde.stop_short[i]) < all(Horde::kOnlyTurn), counted));
   }
   if (!hn::AllFalse(kFloats, moved)) return Activity::kMoving;
   return hn::AllFalse(kFloats, walked) ? Activity::kStanding : Activity::kStraining;
@@ -245,7 +245,7 @@ HWY_EXPORT(steering_kernel);
 
 Gaits::Gaits(std::span<const EnemyKind> kinds, uint32_t tick_rate)
     : flow_blend(std::min(1 / (kFlowSeconds * static_cast<float>(tick_rate)), 1.0F)),
-      press_scale(std::sqrt(std::clamp(static_cast<float>(tick_rate) / 30, 1.0F, 4.0F))) {
+      press_scale(std::sqrt(std::clamp(static_cast<float>(tick_rate) / 30, 1.0F, 2.0F))) {
   for (size_t kind = 0; kind < kinds.size(); ++kind) {
     stride[kind] = kinds[kind].speed / static_cast<float>(tick_rate);
     turn_angle[kind] = std::min(kinds[kind].turn_rate / static_cast<float>(tick_rate), kPi - 1e-3F);

@@ -25,7 +25,7 @@ struct AimPoints {
 
 enum class Activity : uint8_t {
   kStanding,
-  kStraining,  // Somebody is trying to walk, but nobody is getting anywhere.
+  kStraining,  // Somebody has somewhere to be, but nobody is getting anywhere.
   kMoving,
 };
 

@@ -181,10 +181,12 @@ void Field::refresh_wide(const Targets& targets, const TargetWatch& watch, uint3
     seed(growing, targets, true);
     growing.sweep.grow(grid(), budget, horizon);
   }
-  if (is_finished(growing) && growing.terrain_revision == terrain_.revision()) {
-    // A way that a door has cut must not hide from this sweep that a follower is beyond its reach.
+  wide_rests_ = is_finished(growing);
+  if (wide_rests_ && growing.terrain_revision == terrain_.revision()) {
+    // A way that has since been cut must not be followed for ever.
     for (Generation* old : {&wide_.previous(), &close_.current(), &close_.previous()}) {
-      if (old->terrain_revision != terrain_.revision()) old->started = 0;
+      const bool replaced = growing.sweep.is_exhausted() && old->started < growing.started;
+      if (replaced || old->terrain_revision != terrain_.revision()) old->started = 0;
     }
   }
   busy_ = !is_finished(growing) || is_outdated(growing, targets, watch);
@@ -248,6 +250,7 @@ Bearing Field::locate(Vec2 position, float radius, const TargetWatch& watch) con
       in_the_open ||
       (node.exists && terrain_.is_clear(position, grid().position_of(own), radius / 2));
   Bearing found;
+  bool beyond_reach = false;
   for (const Generation* generation : newest_first_) {
     if (generation == nullptr || generation->started == 0) break;
     const Sweep& sweep = generation->sweep;
@@ -256,9 +259,12 @@ Bearing Field::locate(Vec2 position, float radius, const TargetWatch& watch) con
     } else if (!in_the_open) {
       found = locate_beside(*generation, position, radius, watch);
     }
+    // An old answer may be far too short, as when the target has since crossed a wall.
+    beyond_reach = wide_rests_ && generation->started < wide_.generations[wide_.newer].started;
     if (found.sweep != nullptr) break;
   }
-  raise_to(furthest_asked_, found.sweep != nullptr ? found.distance : Sweep::kUnreached);
+  raise_to(furthest_asked_,
+           found.sweep != nullptr && !beyond_reach ? found.distance : Sweep::kUnreached);
   return found;
 }
 

@@ -96,6 +96,7 @@ class Field {
   bool hurried_ = false;    // The wide sweep is making up for changed walls or targets.
   bool cut_short_ = false;  // It replaced an unfinished one.
 
+  bool wide_rests_ = false;  // The newer wide sweep has gone as far as was asked.
   bool conclusive_ = false;
   bool busy_ = false;
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <numeric>
+#include <tuple>
 
 #include "geometry/random.h"
 #include "physics/grid_kernels.h"
@@ -24,6 +25,13 @@ constexpr float kEscapeSpeed = 25;
 
 // In radii: a shorter step than this can wait for the walls until the last pass.
 constexpr float kAtRest = 0.01F;
+
+Vec2 outside(const Obstacle& obstacle, Vec2 to, float radius, Vec2 came_from) {
+  const float reach = obstacle.radius + radius;
+  const Vec2 offset = to - obstacle.position;
+  if (length_squared(offset) >= reach * reach) return to;
+  return obstacle.position + normalised(offset, normalised(came_from - obstacle.position)) * reach;
+}
 
 Vec2 move_among_walls(const Scenery& around, Vec2 from, Vec2 to, const Build& build) {
   if (build.flying) {
@@ -63,6 +71,7 @@ void Crowd::collide(Bodies& bodies, const Scenery& around) {
   next_x_.resize(grid_.x.size());
   next_y_.resize(grid_.y.size());
   scatter_surplus(bodies, around);
+  keep_surplus_out_of(around.obstacles, bodies);
 
   const size_t passes = std::clamp<size_t>(kPassesPerSecond / tick_rate_, 2, kPasses.size());
   for (size_t pass = 0; pass < passes; ++pass) {
@@ -104,16 +113,37 @@ void Crowd::scatter_surplus(Bodies& bodies, const Scenery& around) {
   }
 }
 
+void Crowd::keep_surplus_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies) {
+  obstacles_by_x_.reserve(obstacles.size());
+  if (grid_.first_surplus == grid_.count || obstacles.empty()) return;
+  obstacles_by_x_.assign(obstacles.begin(), obstacles.end());
+  std::ranges::sort(obstacles_by_x_, {}, [](const Obstacle& o) {
+    return std::tuple(o.position.x, o.position.y, o.radius);
+  });
+  const float largest = std::ranges::max(obstacles, {}, &Obstacle::radius).radius;
+  for (size_t place = grid_.first_surplus; place < grid_.count; ++place) {
+    const uint32_t i = grid_.body[place];
+    const float radius = builds_[bodies.kind[i]].radius;
+    Vec2 to{grid_.x[place], grid_.y[place]};
+    const float right = to.x + radius + largest;
+    auto obstacle = std::ranges::lower_bound(obstacles_by_x_, to.x - radius - largest, {},
+                                             [](const Obstacle& o) { return o.position.x; });
+    for (; obstacle != obstacles_by_x_.end() && obstacle->position.x < right; ++obstacle) {
+      to = outside(*obstacle, to, radius, bodies.position(i));
+    }
+    grid_.x[place] = next_x_[place] = to.x;
+    grid_.y[place] = next_y_[place] = to.y;
+  }
+}
+
 void Crowd::keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies) {
   for (const Layer& layer : grid_.layers) {
     for (const Obstacle& obstacle : obstacles) {
       const Rect box = Rect::around(obstacle.position, obstacle.radius + 2 * layer.radius);
       grid_.for_each_in(layer, box, [&](uint32_t place) {
-        const float reach = obstacle.radius + (grid_.mixed ? grid_.radius[place] : layer.radius);
-        const Vec2 offset = Vec2{grid_.x[place], grid_.y[place]} - obstacle.position;
-        if (length_squared(offset) >= reach * reach) return;
-        const Vec2 came_from = bodies.position(grid_.body[place]) - obstacle.position;
-        const Vec2 out = obstacle.position + normalised(offset, normalised(came_from)) * reach;
+        const float radius = grid_.mixed ? grid_.radius[place] : layer.radius;
+        const Vec2 out = outside(obstacle, {grid_.x[place], grid_.y[place]}, radius,
+                                 bodies.position(grid_.body[place]));
         grid_.x[place] = out.x;
         grid_.y[place] = out.y;
       });

@@ -34,6 +34,7 @@ class Crowd {
   template <class Visit>
   void for_each_block(Visit&& visit) const;
   void scatter_surplus(Bodies& bodies, const Scenery& around);
+  void keep_surplus_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies);
   void keep_out_of(std::span<const Obstacle> obstacles, const Bodies& bodies);
   void keep_out_of_walls(const Bodies& bodies, const Scenery& around, size_t begin, size_t end,
                          float radius);
@@ -48,6 +49,7 @@ class Crowd {
 
   float drift_ = 0;  // No body is further than this from where it was sorted.
   Rect surplus_box_;
+  std::vector<Obstacle> obstacles_by_x_;
 };
 
 }  // namespace throng

@@ -104,6 +104,7 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   const Floats yield_per_unit = all(parts * rule.yield * 2 / (own.radius + other.radius));
   const Floats skin = all(1 + kSkin);
   const Floats like_reach = all(2 * own.radius) * skin;
+  const Floats deepest = all(kDeepestOverlap * own.radius);
   const Floats skin_share = all(kSkin / (1 + kSkin));
 
   for (size_t k = 0, count = block.active_count, begin = block.begin; k < count; ++k) {
@@ -132,7 +133,10 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
         Floats reach = like_reach;
         if constexpr (kMixed)
           reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
-        const Floats overlap = keep_first(left, hn::Max(reach - gap, all(0)));
+        Floats overlap = keep_first(left, hn::Max(reach - gap, all(0)));
+        pressed += hn::CountTrue(kFloats, overlap > reach * skin_share);
+        // Deep inside a far larger body, the move would not fit its half of the integer.
+        if constexpr (!kOwnLayer) overlap = hn::Min(overlap, deepest);
         Floats scale;
         if constexpr (kMixed) {
           const Floats theirs = share * hn::LoadU(kFloats, mass + run);
@@ -141,7 +145,6 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
         } else {
           scale = overlap * share / gap;
         }
-        pressed += hn::CountTrue(kFloats, overlap > reach * skin_share);
         sum = sum + packed(dx * scale, dy * scale);
         run += hn::Lanes(kFloats);
         left -= static_cast<int32_t>(hn::Lanes(kFloats));

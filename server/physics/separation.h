@@ -7,6 +7,9 @@ namespace throng {
 // The most places that one call may cover.
 constexpr size_t kSeparationBlock = 256;
 
+// In radii of the body's own layer. An overlap with a body of another counts as no more than this.
+constexpr float kDeepestOverlap = 4;
+
 struct SeparationRule {
   float stiffness = 0;  // The share of each overlap that one pass removes.
   float yield = 0;      // How much more than half of it falls to the one with further to go.

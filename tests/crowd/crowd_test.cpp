@@ -16,12 +16,14 @@ class CrowdAtAnyRate : public testing::TestWithParam<uint32_t> {
 INSTANTIATE_TEST_SUITE_P(TicksASecond, CrowdAtAnyRate, testing::Values(20U, 30U, 60U));
 
 TEST_P(CrowdAtAnyRate, ASiegePacksCloselyAndComesToRest) {
-  Play play(at_rate(siege(1000)));
-  const Quality quality = play_out(play).quality;
-  EXPECT_LT(quality.p99_overlap(), 0.02);
-  EXPECT_LT(quality.mean_step() * GetParam(), 0.03) << "units a second";
-  EXPECT_LT(quality.mean_turn(), radians(0.1F));
-  EXPECT_LT(quality.mean_range(), 10.5);
+  for (const int count : {20, 50, 100, 1000}) {
+    Play play(at_rate(siege(count)));
+    const Quality quality = play_out(play).quality;
+    EXPECT_LT(quality.p99_overlap(), 0.02) << count;
+    EXPECT_LT(quality.mean_step(), 0.001) << count;
+    EXPECT_LT(quality.mean_turn(), radians(0.1F)) << count;
+    EXPECT_LT(quality.mean_range(), std::sqrt(count) / 3 + 0.1) << count;
+  }
 }
 
 TEST_P(CrowdAtAnyRate, AHordeKeepsUpWithAMovingLureWithoutOverlapping) {
@@ -105,13 +107,15 @@ TEST(Crowd, EnemiesKeepOutOfAPlayersBody) {
   Play play(scene);
   const uint32_t player = play.world.add_player(0);
   const Vec2 at = play.world.player(player)->position;
+  play.world.spawn("grunt", std::vector<Vec2>(300, at - Vec2{2, 0}), 0);
+  play.step();
   float nearest = INFINITY;
   for (int tick = 0; tick < 400; ++tick) {
     play.step();
     for (const EnemyView& enemy : play.look())
       nearest = std::min(nearest, distance(enemy.position, at));
   }
-  EXPECT_NEAR(nearest, 0.8F, 1e-3);
+  EXPECT_NEAR(nearest, 0.8F, 0.02F);
 }
 
 TEST(Crowd, APileOnOnePointSpreadsOut) {

@@ -114,6 +114,14 @@ TEST(Follower, KeepsToItsTargetUntilAnotherIsClearlyNearer) {
   EXPECT_GT(heading_with_rival_at(13), 3);
 }
 
+TEST(Follower, GoesRoundWhenItsLureHopsOverAWall) {
+  Play play(alone({15, 20}, {18.5F, 20}, {{{19, 5}, {20, 35}}}));
+  play.run_for(15);
+  play.world.set_lures(std::vector<Lure>{{1, {23, 20}}});
+  play.run_for(14);
+  EXPECT_LT(distance(play.look()[0].position, {23, 20}), 0.5F);
+}
+
 TEST(Follower, AWholeHordeFindsItsWayThroughAMaze) {
   Scene scene = maze(250);
   scene.seconds = 40;

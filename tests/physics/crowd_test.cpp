@@ -47,7 +47,8 @@ Vec2 plain_move(const Bodies& bodies, const CrowdGrid& grid, std::span<const Bui
       const uint32_t j = grid.body[place];
       const Build& other = builds[bodies.kind[j]];
       const Vec2 away = bodies.position(i) - bodies.position(j);
-      const float overlap = (own.radius + other.radius) * (1 + kSkin) - length(away);
+      const float overlap = std::min((own.radius + other.radius) * (1 + kSkin) - length(away),
+                                     kDeepestOverlap * layer.radius);
       if (j == i || overlap <= 0 || own.flying != other.flying) continue;
       const float further =
           (bodies.way_left[i] - bodies.way_left[j]) * 2 / (layer.radius + others.radius);
