@@ -46,6 +46,13 @@ foreach(library throng_client throng_geometry throng_proto)
   target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 endforeach()
 
+# Optimising instrumented code triples its build, and these do too little work to repay that.
+if(THRONG_SERVER AND THRONG_SANITIZE AND NOT THRONG_SANITIZE MATCHES "fuzzer")
+  foreach(library config replication rooms net ops app client)
+    target_compile_options(throng_${library} PRIVATE -O0)
+  endforeach()
+endif()
+
 if(THRONG_INSTALL)
   add_subdirectory(packaging)
 endif()
