@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 
 namespace throng {
 namespace {
@@ -44,7 +45,8 @@ void append_frame(std::string& out, const google::protobuf::MessageLite& message
   append_prefix(out, length);
   const size_t start = out.size();
   out.resize(start + length);
-  message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(out.data() + start));
+  std::ignore =
+      message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(out.data() + start));
 }
 
 Frame FrameReader::next(std::string_view& input, size_t max_payload_bytes) {

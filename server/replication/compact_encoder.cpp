@@ -65,6 +65,23 @@ bool encode_rare_edit(uint32_t index, const Entity& told, const Entity& now, Edi
   return false;
 }
 
+// Given a record for every entry, keeps those whose bit is set.
+void pack_moves(std::string_view moved, std::string& moves) {
+  char* out = moves.data();
+  for (size_t byte = 0; byte < moved.size(); byte += sizeof(uint64_t)) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, moved.data() + byte, std::min(sizeof bits, moved.size() - byte));
+    const char* records = moves.data() + byte * 8 * compact::kMoveBytes;
+    for (; bits != 0; bits &= bits - 1, out += compact::kMoveBytes) {
+      const char* record = records + std::countr_zero(bits) * compact::kMoveBytes;
+      const auto step = compact::load<uint16_t>(record);
+      out[2] = record[2];
+      std::memcpy(out, &step, sizeof step);
+    }
+  }
+  moves.resize(out - moves.data());
+}
+
 // When few have moved, naming each is cheaper than a bit for all.
 void use_leaps_if_smaller(Edits& list) {
   const size_t count = list.moves.size() / compact::kMoveBytes;
@@ -114,7 +131,7 @@ void encode_edits(std::span<const Entity> told, std::span<const Entity> now, Edi
   moved.assign((told.size() + 7) / 8, 0);
   moves.resize(told.size() * compact::kMoveBytes);
   char* const bits = moved.data();
-  char* move = moves.data();
+  char* const places = moves.data();
 
   const Entity* next = now.data();
   const Entity* const end = next + now.size();
@@ -133,17 +150,18 @@ void encode_edits(std::span<const Entity> told, std::span<const Entity> now, Edi
     }
     const int8_t heading = next->heading_steps;
     const Motion motion(old, *next++);
-    // Written whether or not it moved, since a branch on that could not be predicted.
+    // Written in a place of its own whether or not it moved: a branch on that could not be
+    // predicted, and an address that depended on it would hold up the next entry's loads.
+    char* move = places + size_t{index} * compact::kMoveBytes;
     move[0] = static_cast<char>(motion.dx);
     move[1] = static_cast<char>(motion.dy);
     move[2] = static_cast<char>(heading);
-    move += compact::kMoveBytes * static_cast<size_t>(motion.any);
     bits[index / 8] = static_cast<char>(bits[index / 8] | (int{motion.any} << (index % 8)));
   }
   while (next != end) append(out.entered, *next++);
 
-  moves.resize(move - moves.data());
   moved.resize(moved.find_last_not_of('\0') + 1);
+  pack_moves(moved, moves);
   use_leaps_if_smaller(out);
 }
 

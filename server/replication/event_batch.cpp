@@ -94,7 +94,7 @@ void EventBatch::add(const v1::Event& event, Audience audience) {
 void EventBatch::append(const v1::Event& event, Entry entry) {
   entry.offset = bytes_.size();
   bytes_ += field_header(v1::Events::kEventsFieldNumber, event.ByteSizeLong());
-  event.AppendToString(&bytes_);
+  bytes_ += event.SerializeAsString();
   entry.size = bytes_.size() - entry.offset;
   entries_.push_back(entry);
   if (entry.dead_enemy_id != 0) {

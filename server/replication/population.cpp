@@ -100,23 +100,21 @@ void Population::look(View view, std::vector<Handle>& in_view,
   uint8_t* const stays = zeros.data();
   const Vec2 centre = view.centre * compact::kStepsPerUnit;
   const float reach = view.outer_radius() * compact::kStepsPerUnit;
-  // With no branch in this loop, its cache misses overlap.
+  for (const Handle handle : in_view) __builtin_prefetch(&entities[handle.slot].y_steps);
   Handle* kept = in_view.data();
   for (const Handle handle : in_view) {
     const compact::Entity& entity = entities[handle.slot];
     const Vec2 place{static_cast<float>(entity.x_steps), static_cast<float>(entity.y_steps)};
-    const int stay =
-        int{entity.id == handle.id} & int{length_squared(place - centre) <= reach * reach};
-    stays[handle.slot] = static_cast<uint8_t>(stay);
-    *kept = handle;
-    kept += stay;
+    if (entity.id != handle.id || length_squared(place - centre) > reach * reach) continue;
+    stays[handle.slot] = 1;
+    *kept++ = handle;
   }
   in_view.resize(kept - in_view.data());
 
   thread_local std::vector<Handle> newcomers;
   newcomers.clear();
-  for (const uint32_t slot : grid_.within(view)) {
-    if (stays[slot] == 0) newcomers.push_back({entities[slot].id, slot});
+  for (const uint32_t slot : grid_.within(view, zeros)) {
+    newcomers.push_back({entities[slot].id, slot});
   }
   std::ranges::sort(newcomers, {}, &Handle::id);
   merge_into(in_view, newcomers);

@@ -55,7 +55,7 @@ uint32_t ViewGrid::row_of(float y) const {
       std::clamp((y - origin_.y) * cells_per_unit_, 0.0F, static_cast<float>(rows_ - 1)));
 }
 
-std::span<const uint32_t> ViewGrid::within(View view) const {
+std::span<const uint32_t> ViewGrid::within(View view, std::span<const uint8_t> skip) const {
   thread_local std::vector<uint32_t> found;
   if (labels_.empty()) return {};
   if (found.size() < labels_.size()) found.resize(labels_.size());
@@ -71,6 +71,7 @@ std::span<const uint32_t> ViewGrid::within(View view) const {
     const uint32_t* starts = &cell_starts_[size_t{row} * columns_];
     const uint32_t end = starts[column_of(view.centre.x + half_chord) + 1];
     for (uint32_t i = starts[column_of(view.centre.x - half_chord)]; i < end; i += kBlock) {
+      const uint32_t* labels = &labels_[i];
       const float* x = &x_[i];
       const float* y = &y_[i];
       std::array<uint32_t, kBlock> inside;
@@ -78,8 +79,8 @@ std::span<const uint32_t> ViewGrid::within(View view) const {
         inside[k] = length_squared(Vec2{x[k], y[k]} - view.centre) <= radius * radius ? 1 : 0;
       }
       for (size_t k = 0, size = std::min(kBlock, end - i); k < size; ++k) {
-        out[count] = labels_[i + k];
-        count += inside[k];
+        // One test, which nearly always fails: either half alone could not be predicted.
+        if (inside[k] > skip[labels[k]]) out[count++] = labels[k];
       }
     }
   }

@@ -14,9 +14,9 @@ class ViewGrid {
   // There is one label for each point.
   void rebuild(std::span<const Vec2> points, std::span<const uint32_t> labels);
 
-  // The labels of the points within the view's radius, in no order. They are valid until this
-  // thread's next call on any grid.
-  std::span<const uint32_t> within(View view) const;
+  // The labels of the points within the view's radius, in no order, but for those whose
+  // `skip[label]` is 1. They are valid until this thread's next call on any grid.
+  std::span<const uint32_t> within(View view, std::span<const uint8_t> skip) const;
 
  private:
   uint32_t column_of(float x) const;

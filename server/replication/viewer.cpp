@@ -61,7 +61,7 @@ std::string begin_snapshot(const v1::Snapshot& snapshot, size_t more_bytes) {
   const size_t bytes = snapshot.ByteSizeLong() + more_bytes;
   std::string out = field_header(v1::ServerMessage::kSnapshotFieldNumber, bytes);
   out.reserve(out.size() + bytes);
-  snapshot.AppendToString(&out);
+  out += snapshot.SerializeAsString();
   return out;
 }
 
@@ -149,7 +149,7 @@ std::string Viewer::State::compact(const RoomFrame& frame, const PlayerNames& na
   held_back += update(frame.enemy_population(), enemies, enemy_bytes, 0, edits);
   edits.append_as(v1::CompactSnapshot::kEnemiesFieldNumber, body);
   rest.set_held_back(static_cast<uint32_t>(held_back));
-  rest.AppendToString(&body);
+  body += rest.SerializeAsString();
 
   const std::string header = field_header(v1::Snapshot::kCompactFieldNumber, body.size());
   std::string out = begin_snapshot(snapshot, header.size() + body.size());

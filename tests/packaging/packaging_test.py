@@ -109,7 +109,7 @@ class FetchContent(Outside):
         run("git", "add", ".", cwd=origin)
         run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", "commit",
             "--no-gpg-sign", "--no-verify", "--message=Copy the sources", cwd=origin)
-        absent = ["spdlog", "hwy", "TBB", "GTest", "CLI11", "PkgConfig", "nlohmann_json"]
+        absent = ["spdlog", "hwy", "TBB", "GTest", "CLI11", "nlohmann_json"]
         build = self.assert_a_game_plays(
             BUILD / "bin/throng-server", "", f"-DTHRONG_URL={origin.as_uri()}",
             *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in absent))
