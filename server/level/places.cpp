@@ -1,6 +1,7 @@
 #include "level/places.h"
 
 #include <algorithm>
+#include <set>
 
 #include "geometry/walls.h"
 #include "level/text.h"
@@ -14,9 +15,14 @@ constexpr size_t kMostStartTiles = 256;
 // Names travel to clients and into logs.
 constexpr size_t kLongestName = 200;
 
+Role role_by(std::string_view name, const Tags& tags) {
+  const Role role = role_named(name);
+  return role == Role::kDoor && !acts_as_door(name, tags) ? Role::kNone : role;
+}
+
 Role role_of_class(const Tags& tags) {
   for (const std::string& name : tags.classes) {
-    if (const Role role = role_named(name); role != Role::kNone) return role;
+    if (const Role role = role_by(name, tags); role != Role::kNone) return role;
   }
   return Role::kNone;
 }
@@ -60,6 +66,17 @@ class PlaceFinder {
     if (!level_.starts.empty()) {
       loaded_.notes.push_back("starts: " + with_commas(level_.starts.size()) + ", from " +
                               in_quotes(start_source_));
+    }
+    std::vector<std::string> closed;
+    for (const Door& door : level_.doors) {
+      if (!door.open) closed.push_back(door.name);
+    }
+    if (!closed.empty())
+      loaded_.notes.push_back("doors that are closed, and solid until opened: " + listed(closed));
+    if (!not_doors_.empty()) {
+      loaded_.notes.push_back(
+          R"(not doors, unless given the class "door" and a property "open": )" +
+          listed({not_doors_.begin(), not_doors_.end()}));
     }
     if (!outside_.empty()) {
       loaded_.warnings.push_back("left out, since they lie outside the level: " + listed(outside_));
@@ -120,9 +137,10 @@ class PlaceFinder {
 
   Role role_of(const Object& object) const {
     if (!object.tags.classes.empty()) return role_of_class(object.tags);
-    if (layer_role_ != Role::kNone) return layer_role_;
-    // "north gate" may well be where enemies come from, so only "door" or "door 2" is a door.
-    return words_of(object.tags.name).size() == 1 ? role_named(object.tags.name) : Role::kNone;
+    if (layer_role_ != Role::kNone) return role_by(layer_->tags.name, object.tags);
+    // "north door" may well be where enemies come from, so only "door" or "door 2" is a door.
+    return words_of(object.tags.name).size() == 1 ? role_by(object.tags.name, object.tags)
+                                                  : Role::kNone;
   }
 
   void add(const Object& object) {
@@ -135,6 +153,10 @@ class PlaceFinder {
     const Vec2 centre = in_level(shape.centre());
     const Role role = role_of(object);
 
+    if (role == Role::kNone && shape.form != Shape::kPoint &&
+        (role_named(class_name) == Role::kDoor || role_named(name) == Role::kDoor)) {
+      not_doors_.insert(label);
+    }
     if (role == Role::kNone && shape.form != Shape::kPolyline) {
       const StartName own = start_name_in(tags);
       const bool is_bare = name.empty() && tags.classes.empty();
@@ -203,6 +225,7 @@ class PlaceFinder {
   std::tuple<bool, bool, StartName> start_rank_;
   std::string start_source_;
   std::vector<std::string> outside_;
+  std::set<std::string> not_doors_;
 };
 
 }  // namespace

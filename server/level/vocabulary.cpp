@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "level/text.h"
 
@@ -9,6 +10,23 @@ namespace throng::levels {
 namespace {
 
 using Words = std::vector<std::string>;
+
+// Also parts words that are run together, as in "mapcollisions" and "nocollision".
+Words split(std::string_view name) {
+  Words words;
+  for (std::string& word : words_of(name)) {
+    for (const std::string_view stem : {"collision", "collider", "collidable"}) {
+      const size_t at = word.find(stem);
+      if (at == word.npos) continue;
+      if (at > 0) words.push_back(word.substr(0, at));
+      words.emplace_back(stem);
+      word.erase(0, at + stem.size());
+      if (word == "s" || word == "e") word.clear();
+    }
+    if (!word.empty()) words.push_back(std::move(word));
+  }
+  return words;
+}
 
 // Holds each word and its plural in -s.
 class WordSet {
@@ -41,9 +59,15 @@ class WordSet {
 struct Vocabulary {
   WordSet collision{
       "collision collide collider collidable collideable colliding collison colision colisiones "
-      "colisao colisoes collisione collisioni kollision kollisionen collisionlayer collisionmap "
+      "colission collission colider colisao colisoes colisor colisores kollision kollisionen "
       "solid blocking blocked blocker impassable impassible unpassable unwalkable nonwalkable"};
   WordSet scenery{"wall obstacle obstruction boundary boundaries barrier block"};
+  // Which piece of a wall it is, as in "wall_corner_nw" or "WallBrick".
+  WordSet piece{
+      "corner side end edge segment piece inner outer mid middle center centre horizontal vertical "
+      "stone brick wood wooden metal invisible a b c d e h l n r s t v w ne nw se sw"};
+  // Properties that hold a class.
+  WordSet kind{"type kind class tag"};
   WordSet walkable{"walkable passable traversable"};
   WordSet negation{"no non not without disable disabled ignore"};
   // Whose collisions are not the level's.
@@ -54,7 +78,7 @@ struct Vocabulary {
   // These add nothing to a name.
   WordSet filler{
       "layer tile object obj map box boxes shape rect rectangle polygon area zone body is has ge "
-      "enabled left right top bottom north south east west movement full"};
+      "enabled left right top bottom up down north south east west movement full"};
   WordSet floor{
       "floor ground grass sand dirt path road carpet bridge walkable passable empty none air free "
       "open ladder stair door spawn start player exit trigger"};
@@ -68,6 +92,8 @@ struct Vocabulary {
   WordSet place{
       "point position pos location marker object layer entity info initial default main one p"};
   WordSet door{"door gate"};
+  WordSet open{"open opened isopen"};
+  WordSet destination{"destination dest target map scene warp teleport to goto next"};
   WordSet route{"route patrol"};
   WordSet lure{"lure"};
   WordSet falsehood{"false no none off null"};
@@ -79,7 +105,7 @@ const Vocabulary& known() {
 }
 
 WallName wall_name_of_layer(std::string_view name) {
-  const Words words = words_of(name);
+  const Words words = split(name);
   if (known().others.any_of(words)) return WallName::kNone;
   if (known().negation.any_of(words)) {
     return known().walkable.any_of(words) ? WallName::kCollision : WallName::kNone;
@@ -95,6 +121,10 @@ bool ends_in_wall(const Words& words) {
          (known().collision.has(words.back()) || known().scenery.has(words.back()));
 }
 
+Words gist_of(std::string_view name) {
+  return known().piece.removed_from(known().filler.removed_from(split(name)));
+}
+
 }  // namespace
 
 WallName wall_name_of_layer(const Tags& layer) {
@@ -104,29 +134,52 @@ WallName wall_name_of_layer(const Tags& layer) {
 }
 
 bool is_for_others(const Tags& layer) {
-  const Words words = words_of(layer.name);
+  const Words words = split(layer.name);
   if (std::ranges::count(words, "nonblocking") > 0) return true;
   return known().collision.any_of(words) && wall_name_of_layer(layer) == WallName::kNone;
 }
 
 bool names_wall(std::string_view name) {
-  const Words words = known().filler.removed_from(words_of(name));
+  const Words words = gist_of(name);
   if (words.empty() || known().negation.any_of(words)) return false;
   return ends_in_wall(words) ||
          (known().collision.has(words.front()) && !known().others.any_of(words));
 }
 
+bool is_prop(const Tags& object) {
+  const auto is_plain_wall = [](const std::string& name) {
+    const Words words = gist_of(name);
+    return words.size() == 1 && words[0] != "block" && ends_in_wall(words);
+  };
+  if (object.name.empty() && object.classes.empty()) return false;
+  return !is_plain_wall(object.name) && std::ranges::none_of(object.classes, is_plain_wall);
+}
+
+// `solid` outranks `wall`. Between equals, such as `blocked` and `collides`, true outranks false.
 Solidity solidity_of(const Tags& tags) {
+  Solidity best;
+  bool best_is_sure = false;
+  std::set<std::string> heard;  // A later property of the same name is an overridden one.
   for (const Property& property : tags.properties) {
-    const Words words = known().filler.removed_from(words_of(property.name));
+    const Words words = known().filler.removed_from(split(property.name));
     if (words.empty()) continue;
-    const bool value = is_true(property.value) != known().negation.any_of(words);
-    if (ends_in_wall(words)) return {&property.name, value};
-    if (known().walkable.has(words.back()) && !known().others.any_of(words))
-      return {&property.name, !value};
-    if (words.back() == "type" && names_wall(property.value)) return {&property.name, true};
+    bool solid = is_true(property.value) != known().negation.any_of(words);
+    bool is_sure = known().collision.has(words.back());
+    if (known().walkable.has(words.back()) && !known().others.any_of(words)) {
+      solid = !solid;
+      is_sure = true;
+    } else if (known().kind.has(words.back()) && names_wall(property.value)) {
+      solid = true;
+    } else if (!ends_in_wall(words)) {
+      continue;
+    }
+    if (!heard.insert(folded(property.name)).second) continue;
+    if (best.name == nullptr || std::pair(is_sure, solid) > std::pair(best_is_sure, best.solid)) {
+      best = {&property.name, solid};
+      best_is_sure = is_sure;
+    }
   }
-  return {};
+  return best;
 }
 
 bool is_true(std::string_view value) {
@@ -148,8 +201,12 @@ bool is_overhead(const Tags& layer) {
 }
 
 bool is_sensor(const Tags& shape) {
-  const std::string* sensor = shape.property("sensor");
-  return known().sensor.names(shape) || (sensor != nullptr && is_true(*sensor)) ||
+  const auto says_so = [](const Property& property) {
+    const Words words = known().filler.removed_from(words_of(property.name));
+    return words.size() == 1 && known().sensor.has(words[0]) &&
+           (folded(property.value) == "true" || number_in(property.value) == 1);
+  };
+  return known().sensor.names(shape) || std::ranges::any_of(shape.properties, says_so) ||
          solidity_of(shape).denied();
 }
 
@@ -174,6 +231,16 @@ Role role_named(std::string_view name) {
   if (known().door.has(words.back())) return Role::kDoor;
   if (known().route.has(words.back())) return Role::kRoute;
   return known().lure.has(words.back()) ? Role::kLure : Role::kNone;
+}
+
+bool acts_as_door(std::string_view name, const Tags& object) {
+  bool leads_away = false;
+  for (const Property& property : object.properties) {
+    if (known().open.has(folded(property.name))) return true;
+    leads_away |= !property.value.empty() && known().destination.any_of(words_of(property.name));
+  }
+  const auto is_gate = [](const std::string& word) { return word == "gate" || word == "gates"; };
+  return !leads_away && !is_sensor(object) && std::ranges::none_of(words_of(name), is_gate);
 }
 
 }  // namespace throng::levels

@@ -24,7 +24,11 @@ bool is_for_others(const Tags& layer);
 // Whether the name of an object, or a class, is that of a wall: "SecretWall", but not "wall_torch".
 bool names_wall(std::string_view name);
 
-// What the first property that speaks of collision says. `name` is null if none does.
+// Whether an object is named as a thing in the level, such as "chest" or "SecretWall". Solid or
+// not, it does not show how the level's own walls are marked.
+bool is_prop(const Tags& object);
+
+// What the surest property that speaks of collision says. `name` is null if none does.
 struct Solidity {
   const std::string* name = nullptr;
   bool solid = false;
@@ -51,5 +55,9 @@ StartName start_name_of(std::string_view name);
 
 enum class Role : uint8_t { kNone, kDoor, kRoute, kLure };
 Role role_named(std::string_view name);
+
+// A closed door is a wall, so a name alone is not enough: gates are as often checkpoints or where
+// enemies come from, and many doors are only triggers that change the map.
+bool acts_as_door(std::string_view name, const Tags& object);
 
 }  // namespace throng::levels

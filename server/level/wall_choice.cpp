@@ -51,6 +51,7 @@ class Conventions {
       // Shapes on the walls' own tiles show that the game collides with shapes.
       if (!picker_.has_match() || scenery_has_shapes_) for_each_layer(&Conventions::pick_shaped);
     }
+    for_each_layer(&Conventions::pick_props);
     if (!picker_.has_match()) for_each_layer(&Conventions::match_empty_scenery);
     if (!picker_.has_match()) {
       picker_.warn("no walls were found, so only the level's edge stops anyone. " +
@@ -75,7 +76,9 @@ class Conventions {
     LayerVerdict own{wall_name_of_layer(layer.tags), rule};
     if (layer.group == Layer::kNoGroup) return own;
     const LayerVerdict& group = verdicts_[layer.group];
-    if (is_for_others(layer.tags) || own.strength > group.strength) return own;
+    const bool has_own_purpose = is_for_others(layer.tags) || is_sensor(layer.tags) ||
+                                 start_name_of(layer.tags.name) >= StartName::kStart;
+    if (has_own_purpose || own.strength > group.strength) return own;
     return group;
   }
 
@@ -83,7 +86,7 @@ class Conventions {
     const Layer& layer = drawing_.layers[index];
     const LayerVerdict& verdict = verdicts_[index];
     if (verdict.strength == WallName::kCollision) picker_.count_as_match(verdict.rule);
-    if (layer.type == Layer::kObjects) return pick_marked_objects(index);
+    if (layer.type == Layer::kObjects) return pick_marked_objects(index, false);
     if (verdict.denied || is_for_others(layer.tags)) return;
     // An IntGrid is never art, so "walls" is as sure there as "collision".
     const bool is_values = layer.type == Layer::kValues;
@@ -96,7 +99,10 @@ class Conventions {
     });
   }
 
-  void pick_marked_objects(size_t index) {
+  // Last, so that one solid chest does not make art of the layer "Walls".
+  void pick_props(size_t index) { pick_marked_objects(index, true); }
+
+  void pick_marked_objects(size_t index, bool with_props) {
     const Layer& layer = drawing_.layers[index];
     const LayerVerdict& verdict = verdicts_[index];
     // With both the start and objects named as walls, it holds everything, whatever it is called.
@@ -107,8 +113,9 @@ class Conventions {
     const bool is_exempt = verdict.denied || is_for_others(layer.tags);
     picker_.pick_objects(index, [&](const Object& object) -> std::string {
       if (has_part_to_play(object)) return {};
-      if (solidity_of(object.tags).name != nullptr) return rule_by_tags(object.tags);
-      if (is_exempt) return {};
+      const bool waits = !with_props && verdict.strength == WallName::kNone && is_prop(object.tags);
+      if (solidity_of(object.tags).name != nullptr) return waits ? "" : rule_by_tags(object.tags);
+      if (is_exempt || is_sensor(object.tags)) return {};
       const bool is_bare = object.tags.name.empty() && object.tags.classes.empty();
       if (verdict.strength == WallName::kCollision ||
           (verdict.strength == WallName::kScenery &&
@@ -117,7 +124,7 @@ class Conventions {
       }
       if (!tile_rules_[object.tile].empty() || tile_denied_[object.tile])
         return tile_rules_[object.tile];
-      return rule_by_name(object.tags);
+      return waits ? "" : rule_by_name(object.tags);
     });
   }
 
@@ -159,7 +166,8 @@ class Conventions {
     size_t shaped = 0;
     for (size_t i = 0; i < verdicts_.size(); ++i) {
       const Layer& layer = drawing_.layers[i];
-      const bool looks_solid = verdicts_[i].strength != WallName::kNone;
+      const bool looks_solid =
+          verdicts_[i].strength != WallName::kNone || is_for_others(layer.tags);
       bool has_left = false;
       picker_.for_each_left(i, [&](uint32_t tile, size_t count) {
         const Tile& left = drawing_.tiles[tile];
@@ -176,9 +184,11 @@ class Conventions {
       for (size_t j = 0; looks_solid && j < layer.objects.size(); ++j) {
         const Object& object = layer.objects[j];
         if (picker_.is_solid(i, j) || object.shape.form == Shape::kPoint ||
-            has_part_to_play(object))
+            solidity_of(object.tags).denied() || has_part_to_play(object))
           continue;
-        names.insert(object.tags.classes.empty() ? object.tags.name : object.tags.classes[0]);
+        const std::string& name =
+            object.tags.classes.empty() ? object.tags.name : object.tags.classes[0];
+        names.insert(name.empty() ? layer.tags.name : name);
       }
     }
     names.erase("");

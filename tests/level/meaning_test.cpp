@@ -11,14 +11,16 @@ const std::string kShapedTile =
     R"(<tile id="1"><objectgroup><object x="2" y="2" width="6" height="6"/></objectgroup></tile>)";
 
 TEST(Solids, LayersAreKnownByTheirUsualNames) {
-  for (const char* name : {"collision", "Collisions", " COLLISION ", "MAP_COLLISION_LAYER",
-                           "collidable", "tree_collisions", "water_blocking", "playerCollision2",
-                           "Colisión", "Walls", "obstacles", "boundaries", "non-walkable"}) {
+  for (const char* name :
+       {"collision", "Collisions", " COLLISION ", "MAP_COLLISION_LAYER", "collidable",
+        "tree_collisions", "water_blocking", "playerCollision2", "Colisión", "Walls", "obstacles",
+        "boundaries", "non-walkable", "mapcollisions", "collisionlayer", "collisioni"}) {
     EXPECT_EQ(plan(row(tiles(name, "0,1,0,0"))), ".#..") << name;
     EXPECT_EQ(plan(row(objects(name, square(1)))), ".#..") << name;
   }
-  for (const char* name : {"ground", "water_nonblocking", "non_blocking", "enemy_collision",
-                           "NoCollision", "wall_decor", "wallpaper"}) {
+  for (const char* name :
+       {"ground", "water_nonblocking", "non_blocking", "enemy_collision", "NoCollision",
+        "nocollision", "enemycolliders", "wall_decor", "wallpaper"}) {
     EXPECT_EQ(plan(row(tiles(name, "0,1,0,0") + objects(name, square(2)))), "....") << name;
   }
 }
@@ -43,6 +45,48 @@ TEST(Solids, ObjectsAreKnownByNameOrClass) {
                                       square(2, R"(class="SecretWall")") +
                                       square(3, R"(name="wall_torch")")))),
             "###.");
+}
+
+TEST(Solids, PiecesOfWallsAreWalls) {
+  for (const std::string name : {"wall_corner_nw", "WallBrick", "wall_h", "wall up"})
+    EXPECT_EQ(plan(row(objects("a", square(1, "class=\"" + name + '"')))), ".#..") << name;
+}
+
+TEST(Solids, TheSurestOfSeveralPropertiesCounts) {
+  const auto with = [](const std::string& no, const std::string& yes) {
+    return plan(row(objects(
+        "a", square(1, "",
+                    R"(<properties><property value="false" name=")" + no +
+                        R"("/><property value="true" name=")" + yes + R"("/></properties>)"))));
+  };
+  EXPECT_EQ(with("blocked", "collides"), ".#..");
+  EXPECT_EQ(with("isWall", "solid"), ".#..");
+  EXPECT_EQ(with("solid", "wall"), "....");
+  // A tile overrides its tileset.
+  EXPECT_EQ(plan(row(tileset(property("solid", "true") + R"(<tile id="1">)" +
+                             property("solid", "false") + "</tile>") +
+                     tiles("a", "1,2,0,0"))),
+            "#...");
+}
+
+TEST(Solids, ASolidPropDoesNotHideTheWalls) {
+  const std::string props =
+      objects("things", square(2, R"(class="block")") +
+                            square(3, R"(name="chest")", property("solid", "true")));
+  EXPECT_EQ(plan(row(tiles("Walls", "1,0,0,0") + props)), "#.##");
+  EXPECT_EQ(plan(row(tileset(kShapedTile) + tiles("ground", "2,1,0,0") + props)), "#.##");
+  EXPECT_EQ(plan(row(tiles("Walls", "1,0,0,0") + objects("a", square(3, R"(name="wall")")))),
+            "...#");
+}
+
+TEST(Solids, TriggersAmongCollisionsAreNamedAndLeftOut) {
+  const LoadedLevel loaded =
+      load(row(objects("collision", square(0) + square(1, R"(class="trigger")") +
+                                        square(2, R"(name="trap")", property("isSensor", "true"))) +
+               objects("enemy_collision", square(3)) + R"(<group name="Collision">)" +
+               objects("Triggers", square(3)) + "</group>"));
+  EXPECT_EQ(plan(loaded), "#...");
+  EXPECT_THAT(loaded.notes, has_line(R"(says so: "enemy_collision", "trap", "trigger")"));
 }
 
 TEST(Solids, AGroupSpeaksForItsLayers) {
@@ -155,6 +199,18 @@ TEST(Places, AStartOutsideTheLevelIsLeftOutWithAWarning) {
   const LoadedLevel loaded = load(row(objects("collision", square(9, R"(name="player")"))));
   EXPECT_THAT(loaded.level.starts, IsEmpty());
   EXPECT_THAT(loaded.warnings, has_line(R"(outside the level: "player")"));
+}
+
+TEST(Places, GatesAndWaysToOtherMapsAreNotDoors) {
+  const LoadedLevel loaded = load(row(
+      objects("a", square(0, R"(name="lap" class="gate")") +
+                       square(1, R"(name="inn" class="door")", property("targetMap", "inn.tmx")) +
+                       square(2, R"(name="keep" class="gate")", property("open", "false"))) +
+      objects("collision", square(3, R"(class="gate")"))));
+  EXPECT_EQ(plan(loaded), "...#");
+  EXPECT_THAT(loaded.level.doors, ElementsAre(testing::FieldsAre("keep", testing::_, false)));
+  EXPECT_THAT(loaded.notes, has_line(R"(solid until opened: "keep")"));
+  EXPECT_THAT(loaded.notes, has_line(R"(a property "open": "inn", "lap")"));
 }
 
 TEST(Places, MarksAreasRoutesDoorsAndLuresAreRead) {
