@@ -236,8 +236,10 @@ Role role_named(std::string_view name) {
 bool acts_as_door(std::string_view name, const Tags& object) {
   bool leads_away = false;
   for (const Property& property : object.properties) {
-    if (known().open.has(folded(property.name))) return true;
-    leads_away |= !property.value.empty() && known().destination.any_of(words_of(property.name));
+    const std::string key = folded(property.name);
+    if (known().open.has(key)) return true;
+    if (property.value.empty()) continue;
+    leads_away |= key == "x" || known().destination.any_of(words_of(property.name));
   }
   const auto is_gate = [](const std::string& word) { return word == "gate" || word == "gates"; };
   return !leads_away && !is_sensor(object) && std::ranges::none_of(words_of(name), is_gate);

@@ -206,11 +206,12 @@ TEST(Places, GatesAndWaysToOtherMapsAreNotDoors) {
       objects("a", square(0, R"(name="lap" class="gate")") +
                        square(1, R"(name="inn" class="door")", property("targetMap", "inn.tmx")) +
                        square(2, R"(name="keep" class="gate")", property("open", "false"))) +
+      objects("doors", square(0, "", property("x", "65"))) +
       objects("collision", square(3, R"(class="gate")"))));
   EXPECT_EQ(plan(loaded), "...#");
   EXPECT_THAT(loaded.level.doors, ElementsAre(testing::FieldsAre("keep", testing::_, false)));
   EXPECT_THAT(loaded.notes, has_line(R"(solid until opened: "keep")"));
-  EXPECT_THAT(loaded.notes, has_line(R"(a property "open": "inn", "lap")"));
+  EXPECT_THAT(loaded.notes, has_line(R"(a property "open": "doors", "inn", "lap")"));
 }
 
 TEST(Places, MarksAreasRoutesDoorsAndLuresAreRead) {
