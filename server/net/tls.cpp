@@ -73,6 +73,8 @@ TlsStream::Status TlsStream::decrypt(std::string_view received, std::string& pla
   BIO_write(SSL_get_rbio(ssl_.get()), received.data(), static_cast<int>(received.size()));
   std::array<char, SSL3_RT_MAX_PLAIN_LENGTH> record;
   int count = 0;
+  // SSL_get_error reads the thread's queue, where others leave errors: libjwt does for a bad token.
+  ERR_clear_error();
   while ((count = SSL_read(ssl_.get(), record.data(), record.size())) > 0) {
     plain.append(record.data(), count);
   }
@@ -82,7 +84,6 @@ TlsStream::Status TlsStream::decrypt(std::string_view received, std::string& pla
       BIO_ctrl_pending(SSL_get_wbio(ssl_.get())) <= kMostUnsentReplyBytes) {
     return Status::kOpen;
   }
-  ERR_clear_error();  // The queue is the thread's, and would be blamed on the next connection.
   broken_ = true;
   return Status::kBroken;
 }
@@ -91,15 +92,12 @@ bool TlsStream::usable() const { return !broken_ && SSL_is_init_finished(ssl_.ge
 
 void TlsStream::encrypt(std::string_view plain) {
   if (plain.empty() || !usable()) return;
-  if (SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) <= 0) {
-    ERR_clear_error();
-    broken_ = true;
-  }
+  if (SSL_write(ssl_.get(), plain.data(), static_cast<int>(plain.size())) <= 0) broken_ = true;
 }
 
 void TlsStream::close() {
   if (!usable() || (SSL_get_shutdown(ssl_.get()) & SSL_SENT_SHUTDOWN) != 0) return;
-  if (SSL_shutdown(ssl_.get()) < 0) ERR_clear_error();
+  SSL_shutdown(ssl_.get());
 }
 
 void TlsStream::take_output(std::string& out) {

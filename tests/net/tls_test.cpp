@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <unistd.h>
@@ -135,6 +136,15 @@ TEST_F(Tls, ABrokenHandshakeClosesOnlyItsOwnConnection) {
   broken.exchange("\x16" + std::string(100, 'x'));
   EXPECT_TRUE(broken.connection.closing());
   EXPECT_EQ(tcp_messages(client.exchange(tcp_frame(hello()) + tcp_frame(ping()))).size(), 1U);
+}
+
+TEST_F(Tls, AnErrorThatAnotherLibraryLeftInOpenSslIsNotBlamedOnAConnection) {
+  Line line(options());
+  TlsClient client(line, folder / "ours.crt");
+  client.exchange(tcp_frame(hello()));
+  ERR_raise(ERR_LIB_PEM, PEM_R_NO_START_LINE);  // As libjwt does for an RS256 token.
+  EXPECT_TRUE(tcp_messages(client.exchange(tcp_frame(ping()))).at(0).has_pong());
+  EXPECT_FALSE(line.connection.closing());
 }
 
 TEST_F(Tls, BadFilesAreNamedAtStart) {
