@@ -22,6 +22,9 @@ constexpr size_t kEncryptedAtOnceBytes = size_t{64} << 10;
 constexpr size_t kKeptBufferBytes = size_t{32} << 10;
 // A client that is being turned away has this long to show which transport it speaks.
 constexpr double kTurnAwaySeconds = 1;
+// A frame of thousands of tiny fields takes milliseconds to parse, so each this many bytes count as
+// one more message. Real messages are far smaller, but for Hello and GameData's own bytes.
+constexpr size_t kBytesPerExtraMessage = 1024;
 
 std::string text(double number) {
   std::ostringstream out;
@@ -178,7 +181,7 @@ void Connection::read_websocket(std::string_view input) {
         deliver(received.bytes);
         break;
       case WebSocket::Received::kOtherFrame:
-        spend_allowance();
+        spend_allowance(1);
         break;
       case WebSocket::Received::kClose:
         close_code_ = received.code;
@@ -192,7 +195,7 @@ void Connection::read_websocket(std::string_view input) {
 
 void Connection::deliver(std::string_view payload) {
   ++messages_;
-  if (!spend_allowance()) return;
+  if (!spend_allowance(1)) return;
   v1::ClientMessage message;
   if (!message.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
     return refuse(CloseCode::kInvalidPayload, "a frame is not a ClientMessage");
@@ -201,6 +204,8 @@ void Connection::deliver(std::string_view payload) {
     return refuse(CloseCode::kPolicyViolation,
                   handler_ ? "Hello was sent twice" : "the first message must be Hello");
   }
+  const size_t parsed_bytes = payload.size() - message.game_data().data().size();
+  if (handler_ && !spend_allowance(parsed_bytes / kBytesPerExtraMessage)) return;
   heard_at_ = now_;
   if (!handler_) handler_ = service_.acceptor(outbox_);
   if (message.body_case() != v1::ClientMessage::BODY_NOT_SET) {
@@ -208,11 +213,11 @@ void Connection::deliver(std::string_view payload) {
   }
 }
 
-bool Connection::spend_allowance() {
+bool Connection::spend_allowance(size_t messages) {
   const double earned = (now_ - std::exchange(allowance_at_, now_)) * limits_.messages_per_second;
   allowance_ = std::min(allowance_ + earned, limits_.message_burst);
   if (!outbox_->rate_limited()) return true;
-  allowance_ -= 1;
+  allowance_ -= static_cast<double>(messages);
   if (allowance_ >= 0) return true;
   say_goodbye(v1::GOODBYE_REASON_TOO_MANY_MESSAGES, "over " + text(limits_.messages_per_second) +
                                                         " messages a second, in bursts of " +

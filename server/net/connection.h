@@ -68,7 +68,7 @@ class Connection {
   void read_tcp(std::string_view input);
   void read_websocket(std::string_view input);
   void deliver(std::string_view payload);
-  bool spend_allowance();
+  bool spend_allowance(size_t messages);
   size_t frame_limit() const;
   void refuse(CloseCode code, std::string_view detail);
   void refuse_size();

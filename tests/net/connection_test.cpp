@@ -103,6 +103,14 @@ TEST(Connection, AllowsABurstAndThenTheRate) {
   EXPECT_EQ(last_word(line.exchange(message, 20)), v1::GOODBYE_REASON_TOO_MANY_MESSAGES);
 }
 
+TEST(Connection, PaddingCountsTowardsTheRateButGameDataDoesNot) {
+  Line line;
+  EXPECT_EQ(line.exchange(tcp_frame(hello()) + repeated(tcp_frame(game_data(60'000)), 20)), "");
+  const std::string padded = tcp_frame(game_data(1) + repeated("\xe0\x3e\x01", 20'000));
+  EXPECT_EQ(line.exchange(repeated(padded, 9)), "");
+  EXPECT_EQ(last_word(line.exchange(padded)), v1::GOODBYE_REASON_TOO_MANY_MESSAGES);
+}
+
 TEST(Connection, UnlimitedMessagesLeaveNoDebt) {
   Line line;
   const std::string message = tcp_frame(game_data(1));
