@@ -62,7 +62,8 @@ double Room::run() {
   members_.flush(!paused_);
 
   const double now = venue_.clock();
-  const bool empty = members_.empty() && roster_.seats().empty();
+  // An input that has been taken but not yet handled may be a Join.
+  const bool empty = members_.empty() && roster_.seats().empty() && inputs_.empty();
   empty_since_ = empty ? std::min(empty_since_, now) : kNever;
 
   if (unfinished) return now;

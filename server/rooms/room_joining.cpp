@@ -7,6 +7,10 @@
 namespace throng {
 namespace {
 
+// Dropped players count against no limit on connections, so one join token could otherwise fill a
+// room with them. This leaves room for one person's reloads and devices.
+constexpr size_t kMaxAbsentPerIdentity = 8;
+
 void fill(const Seat& seat, v1::PresenceChange change, v1::Presence& out) {
   out.set_player_id(seat.player_id);
   out.set_change(change);
@@ -17,6 +21,9 @@ void fill(const Seat& seat, v1::PresenceChange change, v1::Presence& out) {
 }  // namespace
 
 void Room::join(const std::shared_ptr<Client>& client, const Ticket& ticket, double now) {
+  // Hanging up frees a connection, so nothing else bounds the Welcomes that a busy room could owe.
+  // A director may leave commands behind it.
+  if (client->closed && ticket.role != Role::kDirector) return;
   end_grace_periods();
   tell_news();  // What is already in Welcome must not come again as an event.
   const Seat* seat = roster_.resumed_by(ticket);
@@ -109,7 +116,9 @@ void Room::leave(Member& member, bool may_resume) {
 
   const Seat& seat = roster_.seats().at(player_id);
   const double grace = venue_.options.limits.grace_seconds;
-  if (!may_resume || grace <= 0) return remove_player(seat);
+  const bool holds_too_many =
+      !seat.identity.empty() && roster_.absent_with(seat.identity) >= kMaxAbsentPerIdentity;
+  if (!may_resume || grace <= 0 || holds_too_many) return remove_player(seat);
   spdlog::info("{}: player {} dropped", label_, player_id);
   announce_presence(seat, v1::PRESENCE_CHANGE_DROPPED);
   world_.set_absent(player_id);

@@ -1,5 +1,6 @@
 #include "rooms/roster.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "rooms/secrets.h"
@@ -45,6 +46,12 @@ const Seat* Roster::resumed_by(const Ticket& ticket) const {
   const Seat& seat = found->second;
   return same_secret(token, seat.resume_token) && ticket.identity == seat.identity ? &seat
                                                                                    : nullptr;
+}
+
+size_t Roster::absent_with(const std::string& identity) const {
+  return std::ranges::count_if(seats_, [&identity](const auto& entry) {
+    return entry.second.client_id == 0 && entry.second.identity == identity;
+  });
 }
 
 const Seat* Roster::next_to_expire() const {

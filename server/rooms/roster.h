@@ -37,6 +37,7 @@ class Roster {
   const std::map<uint32_t, Seat>& seats() const { return seats_; }
   const PlayerNames& names() const { return names_; }
   size_t absent() const { return expiries_.size(); }
+  size_t absent_with(const std::string& identity) const;
   size_t present() const { return seats_.size() - absent(); }
 
  private:

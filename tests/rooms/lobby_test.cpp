@@ -86,6 +86,21 @@ TEST(Rooms, CloseOnceEmptyForAWhileAndOpenAfresh) {
   }
 }
 
+TEST(Rooms, StayOpenForAJoinThatWaitsBehindOtherInputs) {
+  Rig rig({.paused = true, .limits = {.spectators = 0, .empty_room_seconds = 0}});
+  rig.knock(hello("room: 'a' role: ROLE_SPECTATOR"));
+  const Guest& player = rig.knock(hello("room: 'a'"));
+  rig.clock_creep = 0.1;  // So the room takes one input each time that it runs.
+  rig.settle();
+  EXPECT_TRUE(player.is_in());
+}
+
+TEST(Rooms, KeepNoPlaceForAClientThatLeftBeforeItsWelcome) {
+  Rig rig({.limits = {.players = 1}});
+  rig.knock().hang_up();
+  EXPECT_TRUE(rig.join().is_in());
+}
+
 TEST(Rooms, HaveCaps) {
   Rig rig({.limits = {.rooms = 2, .players = 1, .spectators = 1}});
   for (const char* text : {"room: 'a'", "", "role: ROLE_SPECTATOR", "role: ROLE_DIRECTOR"}) {
@@ -166,6 +181,20 @@ TEST(Resuming, WorksWithItsOwnExpiredJoinTokenButWithNobodyElses) {
   EXPECT_EQ(rig.join(resuming(player, token("u2", 1))).reason(), v1::GOODBYE_REASON_NOT_ALLOWED);
   EXPECT_FALSE(rig.join(resuming(player, token("u2", 1e11))).welcome().resumed());
   EXPECT_TRUE(rig.join(resuming(player, token("u1", 1))).welcome().resumed());
+}
+
+TEST(Resuming, OneIdentityCannotFillARoomWithDroppedPlayers) {
+  Rig rig({.join_secret = "key"});
+  const auto join_and_drop = [&rig](const char* identity) {
+    v1::Hello greeting;
+    greeting.set_token(mint_join_token({.identity = identity, .expires = 1e11}, "key"));
+    rig.join(greeting).hang_up();
+    rig.settle();
+  };
+  for (int i = 0; i < 20; ++i) join_and_drop("u1");
+  EXPECT_EQ(rig.lobby.status().absent_players, 8U);
+  join_and_drop("u2");
+  EXPECT_EQ(rig.lobby.status().absent_players, 9U);
 }
 
 TEST(Draining, RefusesNewPlayersAndRoomsButLetsPlayersResume) {
