@@ -131,7 +131,9 @@ export class Connection {
     }
     if (body.case === "goodbye") {
       const { reason, detail } = body.value;
-      if (PASSING_REASONS.includes(reason)) this.#drop(detail, reason);
+      // The connection that was lost may still count against the server's limits.
+      const waitsForRoom = reason === GoodbyeReason.FULL && this.status.state === "reconnecting";
+      if (waitsForRoom || PASSING_REASONS.includes(reason)) this.#drop(detail, reason);
       else this.#end("refused", detail, reason);
     } else if (body.case === "pong") {
       const trip = seconds() - body.value.clientTime;

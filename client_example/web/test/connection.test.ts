@@ -72,6 +72,16 @@ test("a refusal is final, and gives the server's cause", async (t) => {
   assert.equal(client.status.reason, GoodbyeReason.FULL);
 });
 
+test("after a drop it waits for a server that is full", async (t) => {
+  let hellos = 0;
+  const client = await clientOf(t, (socket) => {
+    if (++hellos === 2) send(socket, { case: "goodbye", value: { reason: GoodbyeReason.FULL } });
+    else welcome(socket);
+    if (hellos === 1) socket.close();
+  });
+  await until("it is back", () => hellos === 3 && client.status.state === "joined");
+});
+
 test("with reconnection off, a drop is final and fails the commands that wait", async (t) => {
   let peer: WebSocket | undefined;
   const client = await clientOf(t, (socket) => welcome((peer = socket)), { reconnect: false });
