@@ -17,7 +17,9 @@ float finite(float number) {
   return number;
 }
 
-Actor read(const v1::Actor& actor) { return {actor.player_id(), actor.enemy_id()}; }
+Actor read(const v1::Actor& actor) {
+  return {actor.player_id(), actor.enemy_id(), actor.lure_id()};
+}
 
 Outline read(const v1::Outline& outline) {
   if (!std::ranges::all_of(outline.xy(),

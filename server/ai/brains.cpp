@@ -211,4 +211,6 @@ void Brains::stun(Horde& horde, size_t i, float seconds) {
 
 void Brains::noise(Vec2 at, float radius) { parts_->hearing.add(at, radius, at, parts_->around); }
 
+void Brains::silence() { parts_->hearing.clear(); }
+
 }  // namespace throng

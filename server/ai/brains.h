@@ -54,6 +54,8 @@ class Brains {
   void stun(Horde& horde, size_t i, float seconds);
   // Heard in the next `sense`, through walls.
   void noise(Vec2 at, float radius);
+  // Drops the noises and calls that are yet to be heard.
+  void silence();
 
  private:
   struct Parts;

@@ -119,7 +119,8 @@ bool search(Thinker& self) {
 }
 
 bool hunt(Thinker& self) {
-  if (!(self.temper.all_knowing || self.mind.hunting) || self.is_wounded()) return false;
+  // A hunter that has fled comes back, or its wave could wait for ever on one that none can hit.
+  if (!self.mind.hunting && (!self.temper.all_knowing || self.is_wounded())) return false;
   if (!self.temper.has_targets && self.kind.idle.behaviour != &kStand) return false;
   self.horde.follow_nearest(self.i);
   self.enter(self.has_target() ? kChase : kIdle);

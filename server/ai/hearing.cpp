@@ -67,4 +67,9 @@ void Hearing::deliver(const Surroundings& around, Horde& horde, const Crowd& cro
   waiting_.clear();
 }
 
+void Hearing::clear() {
+  waiting_.clear();
+  recent_ = {};
+}
+
 }  // namespace throng

@@ -20,6 +20,7 @@ class Hearing {
   // Those who hear it will search `clue`.
   void add(Vec2 at, float radius, Vec2 clue, const Surroundings& around);
   void deliver(const Surroundings& around, Horde& horde, const Crowd& crowd);
+  void clear();
 
  private:
   struct Sound {

@@ -40,10 +40,11 @@ void resolve(Game& game, const Attack& attack) {
   }
 }
 
-// A lure cannot dodge, so a shot at one counts at once.
+// A lure cannot dodge, so a shot at one counts at once, unless a wall is in the way.
 void hit_if_lure(Game& game, const Blow& blow) {
   const Target& target = game.targets.all()[blow.target];
   if (!target.present || target.player_id != 0) return;
+  if (blow.type == Blow::kShot && !game.terrain.is_clear(blow.from, target.position, 0)) return;
   const uint32_t damage = game.rules.kinds[blow.kind].attack.damage;
   const Actor lure{.lure_id = target.lure_id};
   game.tell(Hit{lure, {.enemy_id = blow.enemy_id}, damage, 0, target.position});

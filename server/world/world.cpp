@@ -70,6 +70,7 @@ void World::reset() {
   Game& game = *game_;
   game.random = Random(game.rules.seed);
   game.horde.clear();
+  game.brains.silence();
   game.waves = {};
   game.attacks.clear();
   end_all_projectiles(game);

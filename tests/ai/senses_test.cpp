@@ -207,6 +207,15 @@ TEST(Hearing, TakesANoiseOfAnySizeFromTheLevelsEdge) {
   EXPECT_TRUE(yard.comes_near(enemy, {0, 30}, 2, 15));
 }
 
+TEST(Hearing, TakesNothingFromBeforeAReset) {
+  YardPlan plan = watchful();
+  plan.rules.spawns = {{.count = 1}};
+  Yard yard(plan);
+  yard.world.make_noise({30, 30}, 100);
+  yard.world.reset();
+  EXPECT_TRUE(yard.stays(2, kIdle, 1));
+}
+
 TEST(BeingHit, TurnsItOnAnAttackerThatItCouldNotSee) {
   YardPlan plan = watchful();
   plan.rules.weapons = {{.name = "bow"}};

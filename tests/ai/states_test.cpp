@@ -196,6 +196,21 @@ TEST(Hunting, BringsASightedKindFromAfarAndAgainAfterASearch) {
   EXPECT_TRUE(yard.comes_near(1, {35, 45}, 1, 18));
 }
 
+TEST(Hunting, BringsBackAFlyerThatHasFledOverTheWalls) {
+  YardPlan plan;
+  plan.kind().build.flying = true;
+  plan.kind().flee_below = 1;
+  plan.kind().memory = 3;
+  plan.add_wall({{0, 0}, {50, 60}});
+  plan.level.marks = {{"den", "", {52, 30}}};
+  plan.rules.spawns = {{.place = {Place::kMarks, "den"}, .briefing = {.hunting = true}}};
+  Yard yard(plan);
+  yard.add_player({58, 30});
+  ASSERT_TRUE(yard.comes_near(1, {45, 30}, 1, 5));
+  EXPECT_GE(yard.run_until(15, [&] { return yard.at(1).x > 50; }), 0);
+  EXPECT_TRUE(yard.reaches(1, kFlee, 2));
+}
+
 TEST(Attack, WindsUpStrikesAndCoolsDownOnTime) {
   Yard yard(biting());
   const uint32_t enemy = yard.add_enemy({30, 30});
@@ -289,6 +304,21 @@ TEST(Attack, OnALureIsAHitForADirectorToCount) {
   EXPECT_EQ(hit.victim.lure_id, 9U);
   EXPECT_EQ(hit.attacker.enemy_id, enemy);
   EXPECT_EQ(hit.damage, 7U);
+}
+
+TEST(Attack, ThatIsFiredAtALureCountsUnlessAWallHasComeBetween) {
+  for (const bool walled : {false, true}) {
+    YardPlan plan;
+    plan.kind().attack = {.damage = 7, .reach = 8, .wind_up = 1, .projectile_speed = 20};
+    Yard yard(plan);
+    const uint32_t enemy = yard.add_enemy({30, 30});
+    yard.world.set_lures(std::vector<Lure>{{1, {36, 30}}});
+    ASSERT_TRUE(yard.reaches(enemy, kWindUp, 2));
+    if (walled) yard.world.add_blocker({{{34, 25}, {34, 35}}, false});
+    ASSERT_TRUE(yard.reaches(enemy, kAttack, 2));
+    const auto is_hit = [](const Event& event) { return std::holds_alternative<Hit>(event.what); };
+    EXPECT_EQ(std::ranges::count_if(yard.world.events(), is_hit), walled ? 0 : 1);
+  }
 }
 
 TEST(Attack, IsNeverMadeByAKindWithoutDamage) {

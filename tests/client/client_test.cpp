@@ -152,6 +152,13 @@ TEST_F(MockedClient, EventsKeepTheRoomUpToDate) {
   EXPECT_EQ(client->room().blockers.size(), 1);
 }
 
+TEST_F(MockedClient, AHitOnALureNamesIt) {
+  join();
+  tell("events { events { hit { victim { lure_id: 3 } attacker { enemy_id: 5 } damage: 2 } } }");
+  ASSERT_EQ(all<Hit>().size(), 1);
+  EXPECT_EQ(all<Hit>()[0].victim.lure_id, 3);
+}
+
 TEST_F(MockedClient, SendsGameDataWithinTheLimits) {
   join();
   EXPECT_FALSE(client->send_data(std::string(60'001, 'x')));

@@ -140,10 +140,11 @@ struct Player {
   std::string name;     // Whatever its owner typed: show it as plain text.
 };
 
-// A player or an enemy. With neither id it is a director.
+// A player, an enemy or a lure. With no id it is a director.
 struct Actor {
   uint32_t player_id = 0;
   uint32_t enemy_id = 0;
+  uint32_t lure_id = 0;  // Only as a Hit's victim, whose health is then 0.
 };
 
 struct Projectile {
