@@ -47,41 +47,42 @@ Regions::Regions(const NavGrid& grid) {
       runs_.back().length += end - cell.x - 1;
       cell.x = static_cast<int16_t>(end - 1);
     }
-
-    std::vector<uint32_t> cells_of_root(runs_.size());
-    std::vector<uint32_t> roots;
-    for (uint32_t run = 0; run < runs_.size(); ++run) {
-      const uint32_t root = root_of(parents, run);
-      if (cells_of_root[root] == 0) roots.push_back(root);
-      runs_[run].cells_before = cells_of_root[root];
-      cells_of_root[root] += runs_[run].length;
-    }
-    std::ranges::stable_sort(roots, std::greater{}, [&](uint32_t r) { return cells_of_root[r]; });
-    for (const uint32_t root : roots) {
-      sizes_.push_back(cells_of_root[root]);
-      runs_[root].region = count();
-    }
-    for (uint32_t run = 0; run < runs_.size(); ++run) {
-      runs_[run].region = runs_[root_of(parents, run)].region;
-    }
-    by_region_.resize(runs_.size());
-    std::iota(by_region_.begin(), by_region_.end(), 0);
-    std::ranges::stable_sort(by_region_, {}, [&](uint32_t run) { return runs_[run].region; });
   }
 
-  Region Regions::of(Cell cell) const {
-    const auto after = std::ranges::upper_bound(
-        runs_, std::pair(cell.y, cell.x), {},
-        [](const Run& run) { return std::pair(run.first.y, run.first.x); });
-    return std::prev(after)->region;
+  std::vector<uint32_t> cells_of_root(runs_.size());
+  std::vector<uint32_t> roots;
+  for (uint32_t run = 0; run < runs_.size(); ++run) {
+    const uint32_t root = root_of(parents, run);
+    if (cells_of_root[root] == 0) roots.push_back(root);
+    runs_[run].cells_before = cells_of_root[root];
+    cells_of_root[root] += runs_[run].length;
   }
+  std::ranges::stable_sort(roots, std::greater{}, [&](uint32_t r) { return cells_of_root[r]; });
+  for (const uint32_t root : roots) {
+    sizes_.push_back(cells_of_root[root]);
+    runs_[root].region = count();
+  }
+  for (uint32_t run = 0; run < runs_.size(); ++run) {
+    runs_[run].region = runs_[root_of(parents, run)].region;
+  }
+  by_region_.resize(runs_.size());
+  std::iota(by_region_.begin(), by_region_.end(), 0);
+  std::ranges::stable_sort(by_region_, {}, [&](uint32_t run) { return runs_[run].region; });
+}
 
-  Cell Regions::cell_of(Region region, uint32_t index) const {
-    const auto after = std::ranges::upper_bound(
-        by_region_, std::pair(region, index), {},
-        [&](uint32_t run) { return std::pair(runs_[run].region, runs_[run].cells_before); });
-    const Run& run = runs_[*std::prev(after)];
-    return run.first + Cell{static_cast<int16_t>(index - run.cells_before), 0};
-  }
+Region Regions::of(Cell cell) const {
+  const auto after =
+      std::ranges::upper_bound(runs_, std::pair(cell.y, cell.x), {},
+                               [](const Run& run) { return std::pair(run.first.y, run.first.x); });
+  return std::prev(after)->region;
+}
+
+Cell Regions::cell_of(Region region, uint32_t index) const {
+  const auto after = std::ranges::upper_bound(
+      by_region_, std::pair(region, index), {},
+      [&](uint32_t run) { return std::pair(runs_[run].region, runs_[run].cells_before); });
+  const Run& run = runs_[*std::prev(after)];
+  return run.first + Cell{static_cast<int16_t>(index - run.cells_before), 0};
+}
 
 }  // namespace throng
