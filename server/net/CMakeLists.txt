@@ -19,3 +19,8 @@ throng_folder_library(PUBLIC throng_proto
                       PRIVATE throng_asio throng_http_parser OpenSSL::SSL spdlog::spdlog
                               ${WSLAY_LIBRARY})
 target_include_directories(throng_net SYSTEM PRIVATE ${WSLAY_INCLUDE_DIR})
+
+# This check opens a pipe, so it gives false reports in the test that runs out of descriptors.
+if(THRONG_SANITIZE MATCHES "undefined")
+  target_compile_options(throng_net PRIVATE -fno-sanitize=vptr)
+endif()

@@ -176,7 +176,6 @@ TEST(GamePort, OutOfDescriptorsItPausesAndRecovers) {
   LoopbackSocket early;
   LoopbackSocket late;
   served.join(early);
-  // The undefined-behaviour sanitizer opens a pipe the first time that it checks a type.
   ASSERT_TRUE(answers_ping(early));
 
   rlimit usual{};
