@@ -89,6 +89,7 @@ struct Workers::Pool {
 
   explicit Pool(int wanted) : threads(wanted) {}
   ~Pool() {
+    closing = true;
     while (awake > 0) std::this_thread::yield();
   }
 
@@ -104,7 +105,7 @@ struct Workers::Pool {
   }
 
   void help() {
-    for (int idle = 0; idle < kLingeringYields; ++idle) {
+    for (int idle = 0; idle < kLingeringYields && !closing; ++idle) {
       if (current != nullptr) {
         ++working;
         if (Pass* const pass = current) pass->work(false);
@@ -117,6 +118,7 @@ struct Workers::Pool {
   }
 
   Threads threads;
+  std::atomic<bool> closing = false;
   std::atomic<bool> taken = false;
   std::atomic<Pass*> current = nullptr;
   std::atomic<int> awake = 0;
