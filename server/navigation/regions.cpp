@@ -41,8 +41,9 @@ Regions::Regions(const NavGrid& grid) {
       const NavGrid::Node* const row = &grid.node({0, cell.y});
       int end = cell.x + 1;
       while (run_above[end - 1] == last_joined && row[end].links == 0xff &&
-             run_above[end + 1] == last_joined && run_above[end] == last_joined)
+             run_above[end + 1] == last_joined && run_above[end] == last_joined) {
         ++end;
+      }
       std::fill(run_here.data() + cell.x + 1, run_here.data() + end, run);
       runs_.back().length += end - cell.x - 1;
       cell.x = static_cast<int16_t>(end - 1);
@@ -57,7 +58,8 @@ Regions::Regions(const NavGrid& grid) {
     runs_[run].cells_before = cells_of_root[root];
     cells_of_root[root] += runs_[run].length;
   }
-  std::ranges::stable_sort(roots, std::greater{}, [&](uint32_t r) { return cells_of_root[r]; });
+  std::ranges::sort(roots, {},
+                    [&](uint32_t root) { return std::pair(-int64_t{cells_of_root[root]}, root); });
   for (const uint32_t root : roots) {
     sizes_.push_back(cells_of_root[root]);
     runs_[root].region = count();
@@ -65,9 +67,12 @@ Regions::Regions(const NavGrid& grid) {
   for (uint32_t run = 0; run < runs_.size(); ++run) {
     runs_[run].region = runs_[root_of(parents, run)].region;
   }
+  std::vector<uint32_t> next_place(count() + 2);
+  for (const Run& run : runs_) ++next_place[run.region + 1];
+  std::partial_sum(next_place.begin(), next_place.end(), next_place.begin());
   by_region_.resize(runs_.size());
-  std::iota(by_region_.begin(), by_region_.end(), 0);
-  std::ranges::stable_sort(by_region_, {}, [&](uint32_t run) { return runs_[run].region; });
+  for (uint32_t run = 0; run < runs_.size(); ++run)
+    by_region_[next_place[runs_[run].region]++] = run;
 }
 
 Region Regions::of(Cell cell) const {
