@@ -10,6 +10,7 @@ namespace {
 template <class Thing, class... Field>
 std::vector<std::string> names_of(const std::vector<Thing>& things, Field... field) {
   std::vector<std::string> names;
+  names.reserve(things.size() * sizeof...(field));
   for (const Thing& thing : things) (names.push_back(thing.*field), ...);
   std::erase(names, "");
   std::ranges::sort(names);
