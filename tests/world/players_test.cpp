@@ -288,7 +288,8 @@ TEST(Walkable, ASlitOrACornerBetweenTilesIsAWall) {
 std::vector<Outline> clutter(Random& random) {
   std::vector<Outline> outlines;
   for (int cell = 0; cell < 25; ++cell) {
-    const Vec2 centre{2.0F + 4 * (cell % 5), 2.0F + 4 * static_cast<float>(cell / 5)};
+    const int row = static_cast<int>(cell / 5);
+    const Vec2 centre{2.0F + 4 * (cell % 5), 2.0F + 4 * static_cast<float>(row)};
     const Vec2 arm = random.direction() * random.between(0.3F, 1.9F);
     if (cell % 3 == 0) outlines.push_back(thin_wall(centre - arm, centre + arm));
     if (cell % 3 == 1)
