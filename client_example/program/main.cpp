@@ -28,6 +28,18 @@ CLI::Option* with_variable(CLI::Option* option) {
   return option->envname(name);
 }
 
+// CLI11 reads the variables of every subcommand, and those not chosen would overwrite its flags.
+void read_variables_only_if_chosen(CLI::App& app) {
+  for (CLI::App* chosen : app.get_subcommands({})) {
+    chosen->preparse_callback([&app, chosen](size_t) {
+      for (CLI::App* other : app.get_subcommands({})) {
+        if (other == chosen) continue;
+        for (CLI::Option* option : other->get_options()) option->envname("");
+      }
+    });
+  }
+}
+
 template <class T>
 CLI::Option* add(CLI::App& command, const std::string& flag, T& value, const std::string& help) {
   return with_variable(command.add_option(flag, value, help));
@@ -135,6 +147,7 @@ int run(int argc, char** argv) {
   add(watch, "--caption", caption, "Text for the status line");
   with_variable(load.add_flag("--json", json, "Print the report as JSON"));
   add_load_flags(load, load_options);
+  read_variables_only_if_chosen(app);
 
   try {
     app.parse(argc, argv);

@@ -63,6 +63,14 @@ TEST(Program, RefusesABadCommandLine) {
   }
 }
 
+TEST(Program, AFlagBeatsItsVariable) {
+  rig::Server server;
+  rig::Process bot(against(server.port, {"bot", "--room", "cellar"}),
+                   {"THRONG_PORT=0", "THRONG_ROOM=attic", "THRONG_NAME=Ada"});
+  bot.wait_for_output("joined as player 1");
+  EXPECT_EQ(server.wait_for_output("room \"(\\w+)\": player 1 \"Ada\""), "cellar");
+}
+
 TEST(Load, RoamsAndFightsInTheDemoWorldUncorrected) {
   rig::Process server({THRONG_SERVER_PROGRAM, "--port", "0", "--http-port", "0"});
   const auto port = std::stoi(server.wait_for_output("serving .* port (\\d+),"));
