@@ -19,7 +19,7 @@ export class Hud {
   constructor(visit: Visit, choose: (weapon: number) => void) {
     const { client, welcome, signal } = (this.#visit = visit);
     this.#wave = welcome.wave;
-    if (welcome.resumed) this.#kills = Number(byId("kills").dataset.kills ?? 0);
+    this.#setKills(welcome.resumed ? Number(byId("kills").dataset.kills ?? 0) : 0);
     this.#slots = welcome.weapons.map(({ name }, index) => {
       const key = index < 9 ? [element("kbd", "", `${index + 1}`)] : [];
       const slot = element("button", "slot", ...key, name.replaceAll("_", " "));
@@ -63,7 +63,7 @@ export class Hud {
   #notice({ what }: Event): void {
     const { playerId } = this.#visit.welcome;
     if (what.case === "death" && what.value.killer?.playerId === playerId) {
-      byId("kills").dataset.kills = `${++this.#kills}`;
+      this.#setKills(this.#kills + 1);
     } else if (what.case === "hit" && what.value.victim?.playerId === playerId) {
       byId("hurt").animate({ opacity: [1, 0] }, 400);
     } else if (what.case === "waveStart") {
@@ -72,7 +72,14 @@ export class Hud {
     } else if (what.case === "waveClear") {
       announce(`Wave ${what.value.number} cleared`, "");
     } else if (what.case === "roomChange" && what.value.wasReset) {
-      this.#wave = this.#kills = 0;
+      this.#wave = 0;
+      this.#setKills(0);
     }
+  }
+
+  /** The page keeps the count for the next Hud, in case this player resumes. */
+  #setKills(kills: number): void {
+    this.#kills = kills;
+    byId("kills").dataset.kills = `${kills}`;
   }
 }

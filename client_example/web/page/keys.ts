@@ -4,7 +4,7 @@ import type { Point } from "../src/index.js";
 export class Keys {
   readonly #held = new Set<string>();
 
-  constructor(signal: AbortSignal, pressed: (code: string) => void) {
+  constructor(signal: AbortSignal, pressed: (event: KeyboardEvent) => void) {
     const down = (event: KeyboardEvent): void => {
       if (
         event.target instanceof HTMLInputElement ||
@@ -14,7 +14,7 @@ export class Keys {
       )
         return;
       this.#held.add(event.code);
-      if (!event.repeat) pressed(event.code);
+      if (!event.repeat) pressed(event);
     };
     addEventListener("keydown", down, { signal });
     addEventListener("keyup", ({ code }) => this.#held.delete(code), { signal });

@@ -1,7 +1,7 @@
 // Lets PixiJS run under a content security policy that forbids eval.
 import "pixi.js/unsafe-eval";
 import { isWebGLSupported, WebGLRenderer } from "pixi.js";
-import { Client, Role } from "../src/index.js";
+import { Client, Role, type Welcome } from "../src/index.js";
 import { gameUrl, joinToken, keepSetting, setting } from "./address.js";
 import { ROCK } from "./art/masonry.js";
 import { Camera } from "./camera.js";
@@ -17,12 +17,18 @@ const MAX_RESOLUTION = 2;
 /** After a longer gap, as in a hidden tab, animations go on from where they were. */
 const MAX_FRAME_SECONDS = 0.25;
 
+function showBreakdown(error: unknown): void {
+  showNotice("broken", error instanceof Error ? error.message : String(error));
+}
+
 class Game {
   readonly #renderer: WebGLRenderer;
   readonly #url: string;
   readonly #camera = new Camera();
   #client?: Client;
   #visit?: { scene: Scene; mode: Mode; listeners: AbortController };
+  /** The server keeps a seat for a player who leaves, which could be the last in the room. */
+  #seat?: { name: string; resumeToken: string };
   #lastFrame = 0;
 
   constructor(renderer: WebGLRenderer, url: string) {
@@ -39,35 +45,26 @@ class Game {
     byId("to-play").ariaPressed = `${!isWatching}`;
     byId("to-watch").ariaPressed = `${isWatching}`;
 
+    const name = setting("name");
     const client = (this.#client = new Client({
       url: this.#url,
       role: isWatching ? Role.SPECTATOR : Role.PLAYER,
-      name: setting("name"),
+      name,
       room: setting("room"),
       token: joinToken,
+      resumeToken: !isWatching && this.#seat?.name === name ? this.#seat.resumeToken : undefined,
     }));
     showNotice("connecting");
     client.on("status", ({ state, detail }) => showNotice(state, detail));
     client.on("event", (event) => this.#visit?.scene.notice(event, client.self?.position));
     client.on("welcome", (welcome) => {
-      const isReturn = this.#visit !== undefined;
-      this.#endVisit();
-      const scene = new Scene(welcome, client.walls);
-      const listeners = new AbortController();
-      const { canvas } = this.#renderer;
-      const visit = {
-        client,
-        welcome,
-        scene,
-        camera: this.#camera,
-        canvas,
-        signal: listeners.signal,
-      };
-      this.#visit = {
-        scene,
-        listeners,
-        mode: isWatching ? new Watch(visit, isReturn) : new Play(visit),
-      };
+      if (!isWatching) this.#seat = { name, resumeToken: welcome.resumeToken };
+      try {
+        this.#beginVisit(client, welcome, isWatching);
+      } catch (error) {
+        client.close();
+        showBreakdown(error);
+      }
     });
   }
 
@@ -84,6 +81,24 @@ class Game {
     const { scene, mode } = this.#visit;
     scene.draw(this.#renderer, this.#camera, mode.update(elapsed), elapsed);
     setShown(byId("paused"), this.#client.paused);
+  }
+
+  #beginVisit(client: Client, welcome: Welcome, isWatching: boolean): void {
+    const isReturn = this.#visit !== undefined;
+    this.#endVisit();
+    const scene = new Scene(welcome, client.walls);
+    const listeners = new AbortController();
+    const { canvas } = this.#renderer;
+    const visit = {
+      client,
+      welcome,
+      scene,
+      camera: this.#camera,
+      canvas,
+      signal: listeners.signal,
+    };
+    const mode = isWatching ? new Watch(visit, isReturn) : new Play(visit);
+    this.#visit = { scene, listeners, mode };
   }
 
   #endVisit(): void {
@@ -127,6 +142,4 @@ async function start(): Promise<void> {
   game.animate(0);
 }
 
-start().catch((error: unknown) => {
-  showNotice("broken", error instanceof Error ? error.message : String(error));
-});
+start().catch(showBreakdown);

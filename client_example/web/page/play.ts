@@ -28,7 +28,7 @@ export class Play implements Mode {
 
   constructor(visit: Visit) {
     const { client, camera, canvas, signal } = (this.#visit = visit);
-    this.#keys = new Keys(signal, (code) => this.#press(code));
+    this.#keys = new Keys(signal, ({ code }) => this.#press(code));
     this.#hud = new Hud(visit, (weapon) => (this.#weapon = weapon));
     this.#minimap = new Minimap(visit);
     Object.assign(camera, client.self?.position);

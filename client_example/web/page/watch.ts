@@ -42,7 +42,7 @@ export class Watch implements Mode {
   /** With `keepsView`, the camera stays where it was, as after a reconnection. */
   constructor(visit: Visit, keepsView: boolean) {
     const { client, welcome, canvas, signal } = (this.#visit = visit);
-    this.#keys = new Keys(signal, (code) => this.#press(code));
+    this.#keys = new Keys(signal, (event) => this.#press(event));
     this.#inspector = new Inspector(visit);
     this.#lures = welcome.lures;
     this.#received = { bytes: client.bytesReceived, time: performance.now() };
@@ -173,12 +173,12 @@ export class Watch implements Mode {
     this.#zoom(Math.exp(-pixels / 500), event);
   }
 
-  #press(code: string): void {
+  #press({ code, key }: KeyboardEvent): void {
     const { camera } = this.#visit;
     if (code === "KeyF") this.#fit();
     else if (code === "Escape") this.#inspector.clear();
-    else if (code === "Equal") this.#zoom(1.5, camera.toScreen(camera));
-    else if (code === "Minus") this.#zoom(1 / 1.5, camera.toScreen(camera));
+    else if (key === "+" || key === "=") this.#zoom(1.5, camera.toScreen(camera));
+    else if (key === "-") this.#zoom(1 / 1.5, camera.toScreen(camera));
   }
 
   #grab(event: PointerEvent): void {

@@ -30,6 +30,8 @@ export interface ClientOptions {
   role?: Role;
   /** A function is asked before each attempt to join, and so can renew an expired token. */
   token?: string | (() => string | Promise<string>);
+  /** From an earlier client's Welcome, to take up its player within the grace period. */
+  resumeToken?: string;
   /** Bytes a second. By default the server decides. */
   byteBudget?: number;
   /** Whether to try again after a failed attempt or a drop. True by default. */
@@ -217,7 +219,7 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   async #hello(): Promise<MessageInitShape<typeof HelloSchema>> {
-    const { name, room, role = Role.PLAYER, token, byteBudget } = this.#options;
+    const { name, room, role = Role.PLAYER, token, resumeToken, byteBudget } = this.#options;
     return {
       protocolVersion: PROTOCOL_VERSION,
       encoding: Encoding.COMPACT,
@@ -226,7 +228,7 @@ export class Client extends Emitter<ClientEvents> {
       role,
       byteBudget,
       token: typeof token === "function" ? await token() : token,
-      resumeToken: this.#welcome?.resumeToken,
+      resumeToken: this.#welcome?.resumeToken ?? resumeToken,
     };
   }
 

@@ -17,7 +17,16 @@ export class Emitter<Events extends { [Name in keyof Events]: unknown[] }> {
   }
 
   protected emit<Name extends keyof Events>(name: Name, ...values: Events[Name]): void {
-    for (const listener of this.#of(name)) listener(...(values as never));
+    for (const listener of this.#of(name)) {
+      try {
+        listener(...(values as never));
+      } catch (error) {
+        // Thrown here, it would leave a message half applied.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
   }
 
   #of(name: keyof Events): readonly Listener[] {

@@ -157,6 +157,19 @@ test("Watch: plots the room, and tells what a clicked enemy is doing, after a zo
   assert.deepEqual(faults, []);
 });
 
+test("a player who looks at Watch comes back to its own seat in a full room", async (t) => {
+  const server = await Server.start(t, { THRONG_MAX_PLAYERS: "1", THRONG_GRACE_SECONDS: "600" });
+  const director = await server.join(DIRECTOR);
+  const { page, faults } = await open(t, server, "?name=Tester");
+  const { id } = await seen(director, "Tester");
+  await reads(page, "#health-value", /^100$/);
+  await page.click("#to-watch");
+  await until("the player has gone", () => director.frame().players.length === 0);
+  await page.click("#to-play");
+  assert.equal((await seen(director, "Tester")).id, id);
+  assert.deepEqual(faults, []);
+});
+
 test("says why it was refused", async (t) => {
   const server = await Server.start(t, {
     THRONG_JOIN_SECRET: "a secret that is long enough for HS256",

@@ -20,3 +20,17 @@ test("a listener that removes itself does not hide the event from the next", () 
   bell.ring(2);
   assert.deepEqual(heard, ["once 1", "always 1", "always 2"]);
 });
+
+test("a listener's error is thrown later, and stops neither the emitter nor the next", (t) => {
+  const later: (() => void)[] = [];
+  const bell = new Bell();
+  let heard = 0;
+  bell.on("ring", () => assert.fail("cracked"));
+  bell.on("ring", (times) => (heard = times));
+  const queue = t.mock.method(globalThis, "queueMicrotask", (task: () => void) => later.push(task));
+  bell.ring(3);
+  queue.mock.restore();
+  assert.equal(heard, 3);
+  assert.equal(later.length, 1);
+  assert.throws(later[0], /cracked/);
+});
