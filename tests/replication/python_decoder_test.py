@@ -3,10 +3,7 @@
 Usage: python_decoder_test.py THRONG_SERVER PROTOC
 """
 
-import importlib
 import math
-import socket
-import subprocess
 import sys
 import tempfile
 import unittest
@@ -14,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from compact_decoder import Decoder, Entry
+from python_client import Connection, compile_schema
 from running_server import DIRECTOR_TOKEN, running_server
 
-ROOT = Path(__file__).resolve().parents[2]
 SERVER, PROTOC = sys.argv[1:]
 
 LEVEL = "type octile\nheight 20\nwidth 700\nmap\n" + ("." * 700 + "\n") * 20
@@ -33,44 +30,10 @@ turn_rate = 720.0
 """
 
 
-class Connection:
-    def __init__(self, schema: Any, port: int, **hello: Any) -> None:
-        self.schema = schema
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
-        self.stream = self.socket.makefile("rb")
-        self.send(hello={"protocol_version": 1, **hello})
-        self.welcome = self.receive("welcome")
-
-    def close(self) -> None:
-        self.stream.close()
-        self.socket.close()
-
-    def send(self, **body: Any) -> None:
-        data = self.schema.ClientMessage(**body).SerializeToString()
-        self.socket.sendall(len(data).to_bytes(4, "big") + data)
-
-    def receive(self, body: str) -> Any:
-        while prefix := self.stream.read(4):
-            data = self.stream.read(int.from_bytes(prefix, "big"))
-            message = self.schema.ServerMessage.FromString(data)
-            if message.HasField(body):
-                return getattr(message, body)
-        raise AssertionError(f"closed before any {body}")
-
-    def command(self, **action: Any) -> Any:
-        self.send(command=action)
-        result = self.receive("command_result")
-        assert not result.error, result.error
-        return result
-
-
 class PythonDecoder(unittest.TestCase):
     def setUp(self) -> None:
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        subprocess.run([PROTOC, f"-I{ROOT}/proto/throng/v1", f"--python_out={folder}",
-                        "throng.proto"], check=True)
-        sys.path.append(str(folder))
-        self.schema = importlib.import_module("throng_pb2")
+        self.schema = compile_schema(PROTOC, folder)
         (folder / "hall.map").write_text(LEVEL)
         (folder / "hall.toml").write_text(WORLD)
         self.ports = self.enterContext(
