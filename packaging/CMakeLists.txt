@@ -22,7 +22,7 @@ endif()
 install(TARGETS throng-server throng-client)
 install(DIRECTORY ${root}/server/worlds DESTINATION ${data})
 install(DIRECTORY ${root}/docs TYPE DOC)
-install(FILES ${root}/README.md TYPE DOC OPTIONAL)
+install(FILES ${root}/README.md TYPE DOC)
 configure_file(install_late.cmake.in install_late.cmake @ONLY)
 install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install_late.cmake)
 

@@ -4,10 +4,10 @@ COPY . /source
 RUN /source/run package
 
 FROM debian:12-slim
-RUN --mount=from=build,source=/source/build/packages,target=/packages \
-    apt-get update \
+COPY --from=build /source/build/packages/*.deb /packages/
+RUN apt-get update \
     && apt-get install -y --no-install-recommends /packages/*.deb \
-    && rm -rf /var/lib/apt/lists/*
+    && rm -rf /packages /var/lib/apt/lists/*
 
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
