@@ -108,7 +108,7 @@ class Run(Sandbox):
     def build(self, tools: dict[str, str]) -> str:
         for name, body in {"cmake": "", **tools}.items():
             self.write(f"bin/{name}", f"#!/bin/sh\n{body}\n").chmod(0o755)
-        for name in ["bash", "cat", "dirname", "env"]:
+        for name in ["bash", "cat", "dirname", "env", "rm"]:
             (self.folder / "bin" / name).symlink_to(str(shutil.which(name)))
         script = shutil.copy(ROOT / "run", self.folder)
         return subprocess.run([script, "build"], env={"PATH": str(self.folder / "bin")}, text=True,
