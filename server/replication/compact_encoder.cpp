@@ -13,6 +13,9 @@ namespace {
 using compact::Entity;
 using compact::Field;
 
+// In entries. A client's list has left the cache since its last snapshot.
+constexpr size_t kPrefetchAhead = 48;
+
 template <class... Fields>
 void append(std::string& out, Fields... fields) {
   std::array<char, (sizeof fields + ...)> record;
@@ -137,6 +140,7 @@ void encode_edits(std::span<const Entity> told, std::span<const Entity> now, Edi
   const Entity* const end = next + now.size();
   for (uint32_t index = 0; index < told.size(); ++index) {
     const Entity& old = told[index];
+    __builtin_prefetch(&told[std::min(index + kPrefetchAhead, told.size() - 1)]);
     if (next == end || !only_moved(old, *next)) [[unlikely]] {
       while (next != end && next->id < old.id) append(out.entered, *next++);
       if (next == end || next->id != old.id) {
