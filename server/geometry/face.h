@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "geometry/line.h"
 
 namespace throng {
@@ -28,11 +26,23 @@ struct Contact {
   Vec2 normal;      // Away from the face.
 };
 
-// Where the segment crosses the height y. Its lower end counts and its upper end does not, so a ray
-// through a corner is counted once.
-inline std::optional<float> crossing_at(Vec2 p, Vec2 q, float y) {
-  if ((p.y > y) == (q.y > y)) return std::nullopt;
-  return static_cast<float>(p.x + (double{y} - p.y) * (double{q.x} - p.x) / (double{q.y} - p.y));
+// Which side of the line from p to q a point is on. So that none is on the line, or level with a
+// corner, this and the two below take each point to lie a hair to the right, and far less below.
+inline bool is_clockwise(Vec2 p, Vec2 q, Vec2 point) {
+  const double ahead = (double{q.x} - p.x) * (double{point.y} - p.y);
+  const double behind = (double{q.y} - p.y) * (double{point.x} - p.x);
+  if (ahead != behind) return ahead > behind;
+  return p.y != q.y ? q.y < p.y : q.x > p.x;
+}
+
+// Whether the segment from p to q crosses the ray that goes left from a point.
+inline bool crosses_left_of(Vec2 p, Vec2 q, Vec2 point) {
+  return (p.y > point.y) != (q.y > point.y) && is_clockwise(p, q, point) == (q.y < p.y);
+}
+
+// The same for the ray that goes up.
+inline bool crosses_above(Vec2 p, Vec2 q, Vec2 point) {
+  return (p.x > point.x) != (q.x > point.x) && is_clockwise(p, q, point) == (q.x > p.x);
 }
 
 inline Contact sweep_ray(const Face& face, Vec2 from, Vec2 step) {

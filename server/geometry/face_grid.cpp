@@ -20,21 +20,20 @@ FaceGrid::FaceGrid(Rect area, float cell_size, std::span<const Outline> outlines
       cells_per_unit_(1 / cell_size),
       columns_(cells_across(area.size().x, cell_size)),
       rows_(cells_across(area.size().y, cell_size)),
-      empty_cell_is_solid_(cell_at(rows_, 0)) {
+      corner_is_solid_(cell_at(rows_, 0)) {
   for (const Outline& outline : outlines) add_faces(outline, outline.closed);
   if (fenced) add_faces(outline_of(area), false);
   list_faces();
 
   for (int row = 0; row < rows_; ++row) {
-    const float top = area_.low.y + static_cast<float>(row) * cell_size_;
     bool solid = false;
+    for (const uint32_t index : listed(row, 0, 0)) {
+      const Face& face = faces_[index];
+      solid ^= face.bounds_solid && crosses_left_of(face.p, face.q, corner_of(row, 0));
+    }
     for (int column = 0; column < columns_; ++column) {
-      for (const uint32_t index : listed(row, column, column)) {
-        const Face& face = faces_[index];
-        const std::optional<float> x = crossing_at(face.p, face.q, top);
-        solid ^= face.bounds_solid && x && column_of(*x) == column;
-      }
-      empty_cell_is_solid_[cell_at(row, column)] = solid;
+      corner_is_solid_[cell_at(row, column)] = solid;
+      solid ^= are_parted(row, column, corner_of(row, column + 1));
     }
   }
 }
@@ -66,20 +65,25 @@ void FaceGrid::list_faces() {
   for_each_listing([&](size_t cell, uint32_t index) { entries_[starts_[cell + 1]++] = index; });
 }
 
-// Counts crossings leftward, as far as the first cell that is all solid or all open.
+// Whether an odd number of solid faces cross the way from a cell's corner to a point in it. The way
+// runs along the cell's top and then down, so only the cell's own faces can.
+bool FaceGrid::are_parted(int row, int column, Vec2 point) const {
+  const Vec2 corner = corner_of(row, column);
+  const Vec2 turn{point.x, corner.y};
+  bool parted = false;
+  for (const uint32_t index : listed(row, column, column)) {
+    const Face& face = faces_[index];
+    if (!face.bounds_solid) continue;
+    parted ^= crosses_left_of(face.p, face.q, corner) != crosses_left_of(face.p, face.q, turn);
+    parted ^= crosses_above(face.p, face.q, turn) != crosses_above(face.p, face.q, point);
+  }
+  return parted;
+}
+
 bool FaceGrid::encloses(Vec2 point) const {
   const int row = row_of(point.y);
-  bool solid = false;
-  for (int column = column_of(point.x); column >= 0; --column) {
-    const std::span<const uint32_t> here = listed(row, column, column);
-    if (here.empty()) return solid != empty_cell_is_solid_[cell_at(row, column)];
-    for (const uint32_t index : here) {
-      const Face& face = faces_[index];
-      const std::optional<float> x = crossing_at(face.p, face.q, point.y);
-      solid ^= face.bounds_solid && x && *x <= point.x && column_of(*x) == column;
-    }
-  }
-  return solid;
+  const int column = column_of(point.x);
+  return corner_is_solid_[cell_at(row, column)] != are_parted(row, column, point);
 }
 
 }  // namespace throng

@@ -48,6 +48,9 @@ class FaceGrid {
   int column_of(float x) const { return cell_of((x - area_.low.x) * cells_per_unit_, columns_); }
   int row_of(float y) const { return cell_of((y - area_.low.y) * cells_per_unit_, rows_); }
   size_t cell_at(int row, int column) const { return static_cast<size_t>(row) * columns_ + column; }
+  Vec2 corner_of(int row, int column) const {
+    return area_.low + Vec2{static_cast<float>(column), static_cast<float>(row)} * cell_size_;
+  }
 
   std::span<const uint32_t> listed(int row, int first, int last) const {
     return {entries_.data() + starts_[cell_at(row, first)],
@@ -74,6 +77,7 @@ class FaceGrid {
 
   void add_faces(const Outline& outline, bool bounds_solid);
   void list_faces();
+  bool are_parted(int row, int column, Vec2 point) const;
 
   Rect area_;
   float cell_size_;
@@ -83,7 +87,7 @@ class FaceGrid {
   std::vector<Face> faces_;
   std::vector<uint32_t> starts_;  // Into `entries_`, for each cell and one more.
   std::vector<uint32_t> entries_;
-  std::vector<bool> empty_cell_is_solid_;
+  std::vector<bool> corner_is_solid_;  // For each cell.
 };
 
 template <class Visit>

@@ -19,8 +19,7 @@ bool encloses(const Outline& outline, Vec2 point) {
   bool inside = false;
   Vec2 from = outline.points.back();
   for (const Vec2 to : outline.points) {
-    const std::optional<float> x = crossing_at(from, to, point.y);
-    inside ^= x && *x <= point.x;
+    inside ^= crosses_left_of(from, to, point);
     from = to;
   }
   return inside;

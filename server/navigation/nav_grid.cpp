@@ -12,6 +12,12 @@ constexpr float kWideGap = 1.2F;
 
 bool is_shifted(const NavGrid::Node& node) { return node.shift_x != 0 || node.shift_y != 0; }
 
+// A face is met once for each cell that lists it.
+void drop_repeats(std::vector<Vec2>& points) {
+  std::ranges::sort(points, {}, [](Vec2 point) { return std::pair(point.y, point.x); });
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+}
+
 }  // namespace
 
 NavGrid::NavGrid(const Walls& walls, const ClearanceMap& clearance, float radius)
@@ -76,34 +82,45 @@ void NavGrid::place_node(const Walls& walls, const ClearanceMap& clearance, Cell
 // The narrowest place between two walls is always at a corner of one of them.
 void NavGrid::place_in_gaps(const Walls& walls, Rect area) {
   const float widest = 2 * radius_ + kWideGap;
+  std::vector<Vec2> gaps;
   const auto place_opposite = [&](Vec2 corner) {
+    gaps.clear();
     walls.for_each_face(Rect::around(corner, widest), [&](const Face& other) {
       const Vec2 across = other.nearest_to(corner) - corner;
-      const float width = length(across);
-      const float spare = width / 2 - radius_;
+      if (length_squared(across) > widest * widest) return;
+      const float spare = length(across) / 2 - radius_;
       const Vec2 middle = corner + across * 0.5F;
-      if (spare < -kContactSlop || width > widest || !area.contains(middle)) return;
-      const Cell cell = cell_of(middle);
-      const Vec2 off = middle - centre_of(cell);
+      if (spare < -kContactSlop || !area.contains(middle)) return;
+      const Vec2 off = middle - centre_of(cell_of(middle));
       const bool on_a_row = across.x == 0 && std::abs(off.y) <= spare + kContactSlop;
       const bool on_a_column = across.y == 0 && std::abs(off.x) <= spare + kContactSlop;
-      if (on_a_row || on_a_column) return;
-      if (walls.clearance(middle, width / 2) >= width / 2 - kContactSlop)
-        try_node(walls, cell, middle);
+      if (!on_a_row && !on_a_column) gaps.push_back(across);
     });
+    drop_repeats(gaps);
+    for (const Vec2 across : gaps) {
+      const Vec2 middle = corner + across * 0.5F;
+      const float half = length(across) / 2;
+      if (walls.clearance(middle, half) >= half - kContactSlop) {
+        try_node(walls, cell_of(middle), middle);
+      }
+    }
   };
   // Cell by cell of a coarse grid, as a long face is listed in many places.
   constexpr float kPatch = 8;
   const Rect corners = area.grown(widest / 2);
+  std::vector<Vec2> in_patch;
   for (int row = 0; static_cast<float>(row) * kPatch < corners.size().y; ++row) {
     for (int column = 0; static_cast<float>(column) * kPatch < corners.size().x; ++column) {
       const Vec2 low =
           corners.low + Vec2{static_cast<float>(column), static_cast<float>(row)} * kPatch;
       const Rect patch{low, low + Vec2{kPatch, kPatch}};
+      in_patch.clear();
       walls.for_each_face(patch, [&](const Face& face) {
-        if (patch.contains(face.p)) place_opposite(face.p);
-        if (!face.bounds_solid && patch.contains(face.q)) place_opposite(face.q);
+        if (patch.contains(face.p)) in_patch.push_back(face.p);
+        if (!face.bounds_solid && patch.contains(face.q)) in_patch.push_back(face.q);
       });
+      drop_repeats(in_patch);
+      for (const Vec2 corner : in_patch) place_opposite(corner);
     }
   }
 }

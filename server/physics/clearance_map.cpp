@@ -10,6 +10,8 @@ constexpr int kExactSteps = static_cast<int>(kExactRange / ClearanceMap::kStep);
 constexpr int kSideGain = 14;
 constexpr int kCornerGain = 19;
 constexpr int kMostSteps = 255;
+// In units. Looking this far first spares most of the search among clutter.
+constexpr float kNearRange = 0.75F;
 // In units: a face has no effect on cells further off than this.
 constexpr float kInfluence = 20;
 
@@ -39,7 +41,8 @@ void ClearanceMap::update(const Walls& walls, Rect changed) {
   for (int row = top; row <= bottom; ++row) {
     for (int column = left; column <= right; ++column) {
       const Vec2 centre{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F};
-      const float gap = walls.clearance(origin_ + centre, kExactRange);
+      float gap = walls.clearance(origin_ + centre, kNearRange);
+      if (gap >= kNearRange) gap = walls.clearance(origin_ + centre, kExactRange);
       cells_[row * columns_ + column] =
           static_cast<uint8_t>(gap < kExactRange ? gap / kStep : kMostSteps);
     }

@@ -81,6 +81,24 @@ TEST(Walls, SolidMeansInsideAnOddNumberOfOutlines) {
   EXPECT_TRUE(walls.is_solid({41, 1}));
 }
 
+TEST(Walls, SolidHoldsWhereFacesRunThroughTheGridsCorners) {
+  Random random(5);
+  const auto whole_point = [&] {
+    return Vec2{static_cast<float>(random.below(49)) - 4, static_cast<float>(random.below(49)) - 4};
+  };
+  for (int trial = 0; trial < 200; ++trial) {
+    const std::vector<Outline> outlines = {
+        outline_of(Rect::spanning(whole_point(), whole_point())),
+        {{whole_point(), whole_point(), whole_point(), whole_point(), whole_point()}}};
+    const Walls walls(kRoom, outlines);
+    for (int sample = 0; sample < 500; ++sample) {
+      const Vec2 point = kRoom.grown(-1).clamp(whole_point());
+      const bool odd = encloses(outlines[0], point) != encloses(outlines[1], point);
+      ASSERT_EQ(walls.is_solid(point), odd) << trial << ": " << point.x << "," << point.y;
+    }
+  }
+}
+
 TEST(Walls, RepeatedPointsAreDropped) {
   const Outline wall{{{10, 0}, {10, 20}, {10, 20}, {10, 40}}, false};
   EXPECT_NEAR(Walls(kRoom, {&wall, 1}).slide({5, 20}, {9, 0}, kRadius).x, 9.6F, 1e-4);
