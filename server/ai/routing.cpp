@@ -40,6 +40,14 @@ bool is_clearly_further(float present, float other) {
   return present > other * kLoyalty + kLoyaltyMargin;
 }
 
+// The enemies that are due lie far apart, so in a large horde each column is a cache miss.
+constexpr size_t kPrefetchAhead = 3;
+std::array<const void*, 11> routing_columns(const Horde& horde, size_t i) {
+  return {&horde.pushes[i],   &horde.id[i],         &horde.x[i],         &horde.y[i],
+          &horde.throttle[i], &horde.stop_short[i], &horde.aim_slot[i],  &horde.target[i],
+          &horde.aim_x[i],    &horde.aim_y[i],      &horde.way_beyond[i]};
+}
+
 }  // namespace
 
 Router::Router(std::span<const EnemyKind> kinds, uint32_t tick_rate, const Terrain& terrain,
@@ -130,7 +138,11 @@ bool Router::route(Horde& horde) {
                 due.begin() + (count > kMostLooks ? watch_.now() * kMostLooks % count : 0),
                 due.begin() + count);
     size_t looks = 0;
-    for (const uint32_t i : std::span(due).first(count)) {
+    for (size_t turn = 0; turn < count; ++turn) {
+      const uint32_t coming = due[std::min(turn + kPrefetchAhead, count - 1)];
+#pragma GCC unroll 16
+      for (const void* cell : routing_columns(horde, coming)) __builtin_prefetch(cell);
+      const uint32_t i = due[turn];
       if (!horde.is_pushed(i) && ++looks > kMostLooks) continue;
       const Outcome outcome = route_one(horde, i);
       pushed |= outcome == Outcome::kPushed;
