@@ -79,6 +79,14 @@ HWY_INLINE Floats of_kind(const std::array<float, kMaxKinds>& table, const uint8
   return look_up(table.data(), widened(kinds), *kinds);
 }
 
+// Asks for the next block's part of some columns. There are more of them than a processor follows
+// by itself.
+template <class... Column>
+HWY_INLINE void prefetch_next(const Horde& horde, size_t i, const Column&... column) {
+  const size_t next = std::min(i + Block::kSize, horde.count);
+  (__builtin_prefetch(&column[next]), ...);
+}
+
 HWY_INLINE void measure_progress(const Horde& horde, const Gaits& gaits, Block& block) {
   for (size_t k = 0, i = block.begin; k < block.count;
        k += hn::Lanes(kFloats), i = block.begin + k) {
@@ -103,6 +111,8 @@ HWY_INLINE bool turn_to_aims(Horde& horde, const Gaits& gaits, const AimPoints& 
   auto turned = hn::FirstN(kFloats, 0);
   for (size_t k = 0, i = block.begin; k < block.count;
        k += hn::Lanes(kFloats), i = block.begin + k) {
+    prefetch_next(horde, i, horde.pace, horde.x, horde.y, horde.wanted_x, horde.wanted_y,
+                  horde.facing_x, horde.facing_y, horde.throttle, horde.sidestep);
     const Ints slot = hn::LoadU(kInts, &horde.aim_slot[i]);
     const auto aim_moves = hn::RebindMask(kFloats, slot > hn::Zero(kInts));
     const Floats target_x = hn::GatherIndex(kFloats, aims.x.data(), slot);
@@ -161,6 +171,8 @@ HWY_INLINE Activity choose_steps(Horde& horde, const Gaits& gaits, const Block& 
   auto walked = moved;
   for (size_t k = 0, i = block.begin; k < block.count;
        k += hn::Lanes(kFloats), i = block.begin + k) {
+    prefetch_next(horde, i, horde.aim_slot, horde.aim_x, horde.aim_y, horde.stop_short, horde.id,
+                  horde.keep_right, horde.way_beyond, horde.way_left, horde.route_wait, horde.flow);
     const Floats push_x = load(block.push_x + k);
     const Floats push_y = load(block.push_y + k);
     const auto touched = hn::Abs(push_x) + hn::Abs(push_y) > all(0);
