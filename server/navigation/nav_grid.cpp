@@ -34,7 +34,7 @@ void NavGrid::update(const Walls& walls, const ClearanceMap& clearance, Rect cha
   const Rect moved = changed.grown(radius_ + 2);
   for_each_cell(moved, [&](Cell cell) { place_node(walls, clearance, cell); });
   place_in_gaps(walls,
-                Rect{centre_of(cell_of(moved.low)), centre_of(cell_of(moved.high))}.grown(0.499F));
+                Rect{centre_of(cell_of(moved.low)), centre_of(cell_of(moved.high))}.grown(0.5F));
   for_each_cell(moved.grown(1), [&](Cell cell) { link(walls, clearance, cell); });
   for_each_cell(moved.grown(2), [&](Cell cell) { mark_regular(cell); });
 }
@@ -91,6 +91,7 @@ void NavGrid::place_in_gaps(const Walls& walls, Rect area) {
       const float spare = length(across) / 2 - radius_;
       const Vec2 middle = corner + across * 0.5F;
       if (spare < -kContactSlop || !area.contains(middle)) return;
+      if (middle.x == area.high.x || middle.y == area.high.y) return;  // The next cell's.
       const Vec2 off = middle - centre_of(cell_of(middle));
       const bool on_a_row = across.x == 0 && std::abs(off.y) <= spare + kContactSlop;
       const bool on_a_column = across.y == 0 && std::abs(off.x) <= spare + kContactSlop;
@@ -105,23 +106,20 @@ void NavGrid::place_in_gaps(const Walls& walls, Rect area) {
       }
     }
   };
-  // Cell by cell of a coarse grid, as a long face is listed in many places.
-  constexpr float kPatch = 8;
-  const Rect corners = area.grown(widest / 2);
-  std::vector<Vec2> in_patch;
-  for (int row = 0; static_cast<float>(row) * kPatch < corners.size().y; ++row) {
-    for (int column = 0; static_cast<float>(column) * kPatch < corners.size().x; ++column) {
-      const Vec2 low =
-          corners.low + Vec2{static_cast<float>(column), static_cast<float>(row)} * kPatch;
-      const Rect patch{low, low + Vec2{kPatch, kPatch}};
-      in_patch.clear();
-      walls.for_each_face(patch, [&](const Face& face) {
-        if (patch.contains(face.p)) in_patch.push_back(face.p);
-        if (!face.bounds_solid && patch.contains(face.q)) in_patch.push_back(face.q);
-      });
-      drop_repeats(in_patch);
-      for (const Vec2 corner : in_patch) place_opposite(corner);
-    }
+  // The last gap in a cell takes its node, so corners go in one order whatever the area. Bands keep
+  // the list short.
+  constexpr float kBand = 8;
+  const Rect reach = area.grown(widest / 2);
+  std::vector<Vec2> corners;
+  for (Rect band = reach; band.low.y < reach.high.y; band.low.y = band.high.y) {
+    band.high.y = band.low.y + kBand;
+    corners.clear();
+    walls.for_each_face(band, [&](const Face& face) {
+      if (band.contains(face.p)) corners.push_back(face.p);
+      if (!face.bounds_solid && band.contains(face.q)) corners.push_back(face.q);
+    });
+    drop_repeats(corners);
+    for (const Vec2 corner : corners) place_opposite(corner);
   }
 }
 

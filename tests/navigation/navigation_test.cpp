@@ -76,6 +76,31 @@ TEST(Terrain, ABlockerChangesOnlyItsOwnCopyAndLeavesNoTrace) {
   });
 }
 
+TEST(Terrain, ABlockerAmongClutterLeavesNoTrace) {
+  Random random(2);
+  for (int trial = 0; trial < 200; ++trial) {
+    const bool tiled = trial % 2 == 0;
+    const auto box = [&] {
+      const Vec2 at = random.point_in(kRoom);
+      return outline_of(tiled
+                            ? Rect::around({std::floor(at.x) + 0.5F, std::floor(at.y) + 0.5F}, 0.5F)
+                            : Rect::around(at, random.between(0.2F, 0.8F)));
+    };
+    std::vector<Outline> clutter(150);
+    std::ranges::generate(clutter, box);
+    const Terrain fresh = terrain_of(clutter, std::array{0.4F, 0.7F, 0.95F}[trial % 3]);
+    Terrain room = fresh;
+    room.set_blockers(std::vector{box()});
+    room.set_blockers({});
+    int differing = 0;
+    fresh.grid(0).for_each_cell(kRoom, [&](Cell cell) {
+      differing += room.grid(0).node(cell).links != fresh.grid(0).node(cell).links ||
+                   room.grid(0).position_of(cell) != fresh.grid(0).position_of(cell);
+    });
+    ASSERT_EQ(differing, 0) << "trial " << trial;
+  }
+}
+
 // A field that is asked about one place every tick, as a follower there would.
 struct Asker {
   Asker(const Terrain& terrain, Targets placed, TargetFilter filter = {})
