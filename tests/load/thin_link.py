@@ -105,7 +105,7 @@ def report(schema: Any, centre: Any, played: Recording, witnessed: Recording) ->
     events = fight_events(schema, played, last_tick)
     if not events or events != fight_events(schema, witnessed, last_tick):
         sys.exit("the player did not get every event, once and in order")
-    rate = sum(4 + len(frame) for _, frame in played) / (played[-1][0] - played[0][0])
+    rate = sum(4 + len(frame) for _, frame in played[1:]) / (played[-1][0] - played[0][0])
     return (f"{in_view} | {rate / 1000:.1f} | {near_age * 1000:.0f} | {far_age * 1000:.0f} | "
             f"all {len(events)}")
 
