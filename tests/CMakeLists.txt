@@ -20,8 +20,10 @@ function(throng_folder_tests)
                        PROPERTIES TIMEOUT 240)
 endfunction()
 
-# Debian's own Python comes first, since that is the one for which it installs protobuf.
-find_program(THRONG_PYTHON python3 HINTS /usr/bin)
+# Debian's own Python comes first, since that is the one for which it installs protobuf. So does
+# its protoc, as a newer one writes code which that protobuf cannot load.
+find_program(THRONG_PYTHON python3 HINTS /usr/bin NO_CMAKE_PATH)
+find_program(THRONG_PYTHON_PROTOC protoc HINTS /usr/bin NO_CMAKE_PATH REQUIRED)
 
 # Adds a test that runs a Python script of the calling folder, with any further arguments.
 function(throng_python_test name script)

@@ -212,9 +212,10 @@ class Link::Connection : public std::enable_shared_from_this<Connection> {
         std::make_unique<asio::ssl::stream<tcp::socket&>>(socket_, *network_.trust.get().context);
     SSL* ssl = tls_->native_handle();
     const char* host = network_.host.c_str();
+    X509_VERIFY_PARAM* checks = SSL_get0_param(ssl);
     const bool named = is_numeric(network_.host)
-                           ? X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host) == 1
-                           : *host != '\0' && SSL_set1_host(ssl, host) == 1 &&
+                           ? X509_VERIFY_PARAM_set1_ip_asc(checks, host) == 1
+                           : *host != '\0' && X509_VERIFY_PARAM_set1_host(checks, host, 0) == 1 &&
                                  SSL_set_tlsext_host_name(ssl, host) == 1;
     if (!named) {
       return fail({Reason::kUntrusted, "no certificate can name \"" + network_.host + "\""});

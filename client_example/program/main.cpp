@@ -40,6 +40,17 @@ void read_variables_only_if_chosen(CLI::App& app) {
   }
 }
 
+// Newer versions of CLI11 pass over a variable that fails its check, in silence.
+void refuse_bad_variables(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    const char* value = std::getenv(option->get_envname().c_str());
+    if (option->count() > 0 || value == nullptr || *value == '\0') continue;
+    option->add_result(value);
+    option->run_callback();
+  }
+  for (CLI::App* chosen : app.get_subcommands()) refuse_bad_variables(*chosen);
+}
+
 template <class T>
 CLI::Option* add(CLI::App& command, const std::string& flag, T& value, const std::string& help) {
   return with_variable(command.add_option(flag, value, help));
@@ -151,6 +162,7 @@ int run(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
+    refuse_bad_variables(app);
   } catch (const CLI::ParseError& error) {
     if (argc == 1) {
       std::cerr << app.help();

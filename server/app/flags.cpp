@@ -152,6 +152,17 @@ void name_variables(CLI::App& app, const std::string& prefix) {
   }
 }
 
+// Newer versions of CLI11 pass over a variable that fails its check, in silence.
+void refuse_bad_variables(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    const char* value = std::getenv(option->get_envname().c_str());
+    if (option->count() > 0 || value == nullptr || *value == '\0') continue;
+    option->add_result(value);
+    option->run_callback();
+  }
+  for (CLI::App* chosen : app.get_subcommands()) refuse_bad_variables(*chosen);
+}
+
 // Secrets have no flag, as every user of a machine can read a command line.
 std::string secret(const char* variable) {
   const char* value = std::getenv(variable);
@@ -192,6 +203,7 @@ Request read_flags(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
+    refuse_bad_variables(app);
   } catch (const CLI::Success& done) {
     app.exit(done);
     return NothingToDo{};

@@ -63,6 +63,13 @@ TEST(Program, RefusesABadCommandLine) {
   }
 }
 
+TEST(Program, RefusesABadVariable) {
+  const rig::Server server;
+  rig::Process program(against(server.port, {"load"}), {"THRONG_SECONDS=nan"});
+  EXPECT_EQ(program.wait(), 2);
+  EXPECT_THAT(program.output(), HasSubstr("--seconds"));
+}
+
 TEST(Program, AFlagBeatsItsVariable) {
   rig::Server server;
   rig::Process bot(against(server.port, {"bot", "--room", "cellar"}),

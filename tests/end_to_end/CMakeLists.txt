@@ -6,7 +6,7 @@ if(NOT Protobuf_FOUND)
 endif()
 add_custom_command(
   OUTPUT throng_pb2.py
-  COMMAND protobuf::protoc -I${schema} --python_out=${CMAKE_CURRENT_BINARY_DIR} throng.proto
+  COMMAND ${THRONG_PYTHON_PROTOC} -I${schema} --python_out=${CMAKE_CURRENT_BINARY_DIR} throng.proto
   DEPENDS ${schema}/throng.proto)
 
 find_package(nlohmann_json REQUIRED)

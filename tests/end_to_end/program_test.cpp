@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <sstream>
 
 #include "end_to_end/rig.h"
 
@@ -40,9 +41,11 @@ TEST(Program, PrintsItsVersionAndAVariableForEveryFlag) {
   EXPECT_EQ(help.wait(), 0);
   const std::string text = help.output();
   size_t flags = 0;
-  for (size_t at = 0; (at = text.find("\n  --", at)) != std::string::npos; ++flags) {
-    at += 5;
-    std::string name = text.substr(at, text.find(' ', at) - at);
+  std::istringstream lines(text);
+  for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
+    if (!word.starts_with("--")) continue;
+    ++flags;
+    std::string name = word.substr(2);
     for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
     if (name != "VERSION") {
       EXPECT_THAT(text, HasSubstr("THRONG_" + name));

@@ -23,10 +23,12 @@ void make_identity(const std::string& name) {
   X509* certificate = X509_new();
   X509_gmtime_adj(X509_getm_notBefore(certificate), -3600);
   X509_gmtime_adj(X509_getm_notAfter(certificate), 3600);
-  X509_NAME* subject = X509_get_subject_name(certificate);
+  X509_NAME* subject = X509_NAME_new();
   X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_ASC,
                              reinterpret_cast<const unsigned char*>("localhost"), -1, -1, 0);
+  X509_set_subject_name(certificate, subject);
   X509_set_issuer_name(certificate, subject);
+  X509_NAME_free(subject);
   X509_set_pubkey(certificate, key);
   X509_sign(certificate, key, EVP_sha256());
 

@@ -22,7 +22,8 @@ struct Heard {
       bytes = bytes.substr(2 + width + length);
       if (first_byte == 0x88) close_code = static_cast<int>(number(payload));
       if (first_byte == 0x8a) pongs.push_back(payload);
-      if (first_byte == 0x82) messages.emplace_back().ParseFromString(payload);
+      if (first_byte != 0x82) continue;
+      EXPECT_TRUE(messages.emplace_back().ParseFromString(payload));
     }
   }
 

@@ -2,5 +2,5 @@ find_package(nlohmann_json REQUIRED)
 throng_folder_tests(throng_replication nlohmann_json::nlohmann_json)
 target_compile_definitions(replication_tests PRIVATE THRONG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-find_program(PROTOC protoc REQUIRED)
-throng_python_test(python_decoder python_decoder_test.py $<TARGET_FILE:throng-server> ${PROTOC})
+throng_python_test(python_decoder python_decoder_test.py $<TARGET_FILE:throng-server>
+                   ${THRONG_PYTHON_PROTOC})
