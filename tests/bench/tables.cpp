@@ -73,17 +73,27 @@ void print_peers(const std::string& chart_file) {
 
 void print_scale(const std::string&) {
   print_phase_heading("By phase, on one thread");
-  const Figures small = print_phases({.scene = "field", .enemies = 1000, .runs = kRuns});
-  const Figures usual = print_phases({.scene = "field", .enemies = 10'000, .runs = kRuns});
-  const Figures large = print_phases({.scene = "field", .enemies = 100'000, .runs = kRuns});
+  for (const int enemies : {1000, 10'000, 100'000}) {
+    print_phases({.scene = "field", .enemies = enemies, .runs = kRuns});
+  }
   print_phases({.scene = "field", .enemies = 1'000'000});
   print_phases({.scene = "maze", .enemies = 10'000, .runs = kRuns});
   const Figures battle = print_phases({.scene = "battle", .runs = kRuns});
-  std::printf(
-      "\nAgainst the field of 10,000, an enemy costs %.2f times as much among 1,000, %.2f among "
-      "100,000 and %.2f in the battle, where at least %.0f%% are chasing or attacking.\n",
-      small.ns_each / usual.ns_each, large.ns_each / usual.ns_each, battle.ns_each / usual.ns_each,
-      100 * battle.least_engaged);
+  std::printf("\nIn the battle, at least %.0f%% are chasing or attacking.\n",
+              100 * battle.least_engaged);
+}
+
+void print_ratios(const std::string&) {
+  print_heading("An enemy's cost, against the field of 10,000", {"Scene", "Median", "Range"});
+  const auto print = [](const char* name, const Trial& trial) {
+    std::array<double, 5> ratios{};
+    for (double& ratio : ratios) ratio = cost_ratio(trial, {.scene = "field"});
+    std::ranges::sort(ratios);
+    std::printf("| %s | %.2f | %.2f to %.2f |\n", name, ratios[ratios.size() / 2], ratios.front(),
+                ratios.back());
+  };
+  print("field, 100,000", {.scene = "field", .enemies = 100'000});
+  print("battle, 10,000", {.scene = "battle"});
 }
 
 void print_threads(const std::string&) {
@@ -139,7 +149,9 @@ std::span<const Table> tables() {
                                          {"scale", print_scale},
                                          {"threads", print_threads},
                                          {"extremes", print_extremes},
-                                         {"turning", print_turning}};
+                                         {"turning", print_turning},
+                                         // Last, as it would swell the process that others fork.
+                                         {"ratios", print_ratios}};
   return all;
 }
 

@@ -197,7 +197,7 @@ void add_times(std::vector<TickTime> times, Figures& figures) {
   figures.worst_ms = times.back().seconds * 1e3;
 }
 
-Figures run_here(const Trial& trial) {
+Scene scene_of(const Trial& trial) {
   const Recipe& recipe = recipes().at(trial.scene);
   Scene scene = recipe.make(trial.enemies > 0 ? trial.enemies : recipe.usual_count);
   scene.rules.tick_rate = trial.tick_rate;
@@ -206,6 +206,11 @@ Figures run_here(const Trial& trial) {
     scene.seconds = trial.seconds;
     scene.measured_from = std::min(scene.measured_from, trial.seconds / 2);
   }
+  return scene;
+}
+
+Figures run_here(const Trial& trial) {
+  const Scene scene = scene_of(trial);
   const auto play = trial.engine == "Throng" ? play_once<ThrongRun> : play_once<PeerRun>;
   std::vector<TickTime> best;
   Figures figures = play(scene, trial, best);
@@ -261,6 +266,34 @@ Figures run(const Trial& trial) {
     throw std::runtime_error(trial.engine + " did not finish " + trial.scene);
   }
   return *static_cast<Figures*>(shared);
+}
+
+double cost_ratio(const Trial& trial, const Trial& base) {
+  constexpr uint32_t kTicksInATurn = 10;
+  struct Side {
+    explicit Side(const Trial& own) : scene(scene_of(own)), run(scene, own) {}
+
+    void take_turn(uint32_t first) {
+      for (uint32_t tick = first; tick < first + kTicksInATurn; ++tick) {
+        const TickTime time = run.step();
+        if (tick < scene.ticks(scene.measured_from)) continue;
+        seconds += time.seconds;
+        enemy_ticks += static_cast<double>(time.enemies);
+      }
+    }
+
+    Scene scene;
+    ThrongRun run;
+    double seconds = 0;
+    double enemy_ticks = 0;
+  };
+  Side over(trial);
+  Side under(base);
+  for (uint32_t tick = 0; tick < under.scene.ticks(under.scene.seconds); tick += kTicksInATurn) {
+    over.take_turn(tick);
+    under.take_turn(tick);
+  }
+  return (over.seconds / over.enemy_ticks) / (under.seconds / under.enemy_ticks);
 }
 
 }  // namespace throng::bench
