@@ -11,7 +11,10 @@ HWY_BEFORE_NAMESPACE();
 namespace throng::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A run in a packed crowd has about six bodies, so wider vectors would be half empty.
+// A run in a packed crowd has about six bodies, so wider vectors would be half empty. Where sizes
+// are mixed, the largest sets the strips, and a run often has more than eight.
+template <bool kMixed>
+using RunTag = hn::CappedTag<float, kMixed ? 16 : 8>;
 constexpr hn::CappedTag<float, 8> kFloats;
 constexpr hn::CappedTag<int32_t, 8> kInts;
 using Floats = hn::Vec<decltype(kFloats)>;
@@ -46,17 +49,22 @@ HWY_INLINE Ints clamped(Floats scaled, int32_t last) {
 }
 
 // Zeroes the lanes from `count` on. Loading the mask takes no arithmetic unit.
-HWY_INLINE Floats keep_first(int32_t count, Floats values) {
-  alignas(64) static constexpr int32_t kMasks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-  return hn::And(values, hn::BitCast(kFloats, hn::LoadU(kInts, kMasks + 8 - std::min(count, 8))));
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> keep_first(Tag tag, int32_t count, hn::Vec<Tag> values) {
+  alignas(64) static constexpr int32_t kMasks[32] = {-1, -1, -1, -1, -1, -1, -1, -1,
+                                                     -1, -1, -1, -1, -1, -1, -1, -1};
+  const auto mask = hn::LoadU(hn::RebindToSigned<Tag>(), kMasks + 16 - std::min(count, 16));
+  return hn::And(values, hn::BitCast(tag, mask));
 }
 
 // Rounds both, and puts y above x. Adding kRounder leaves an integer in a float's low bits, at a
 // fraction of the cost of a conversion that guards against overflow.
-HWY_INLINE Ints packed(Floats x, Floats y) {
-  const Floats rounder = all(0x1.8p23F);
-  return hn::BitCast(kInts, x + rounder) - hn::BitCast(kInts, rounder) +
-         hn::ShiftLeft<16>(hn::BitCast(kInts, y + rounder));
+template <class Tag>
+HWY_INLINE auto packed(Tag tag, hn::Vec<Tag> x, hn::Vec<Tag> y) {
+  const hn::RebindToSigned<Tag> ints;
+  const auto rounder = hn::Set(tag, 0x1.8p23F);
+  return hn::BitCast(ints, x + rounder) - hn::BitCast(ints, rounder) +
+         hn::ShiftLeft<16>(hn::BitCast(ints, y + rounder));
 }
 
 // Returns how many strips of `other` each body must search.
@@ -89,6 +97,9 @@ HWY_INLINE int32_t find_runs(const Layer& own, const Layer other, const float* x
 template <bool kMixed, bool kOwnLayer>
 HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& other,
                           SeparationRule rule, const float* x, const float* y, Block& block) {
+  using Run = hn::Vec<RunTag<kMixed>>;
+  const RunTag<kMixed> floats;
+  const hn::RebindToSigned<RunTag<kMixed>> ints;
   const int32_t found = find_runs<kMixed>(own, other, x, y, grid.radius.data(), block);
   const int32_t strips = kOwnLayer ? 2 : found;
   const int32_t columns = other.columns;
@@ -97,15 +108,15 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
   const float* const radius = grid.radius.data();
   const float* const mass = grid.mass.data();
   const float parts = rule.stiffness * kPartsPerRadius / own.radius;
-  const Floats whole = all(parts);
-  const Floats half = all(parts / 2);
-  const Floats most_yield = all(parts * rule.yield);
-  const Floats least_yield = hn::Neg(most_yield);
-  const Floats yield_per_unit = all(parts * rule.yield * 2 / (own.radius + other.radius));
-  const Floats skin = all(1 + kSkin);
-  const Floats like_reach = all(2 * own.radius) * skin;
-  const Floats deepest = all(kDeepestOverlap * own.radius);
-  const Floats skin_share = all(kSkin / (1 + kSkin));
+  const Run whole = hn::Set(floats, parts);
+  const Run half = hn::Set(floats, parts / 2);
+  const Run most_yield = hn::Set(floats, parts * rule.yield);
+  const Run least_yield = hn::Neg(most_yield);
+  const Run yield_per_unit = hn::Set(floats, parts * rule.yield * 2 / (own.radius + other.radius));
+  const Run skin = hn::Set(floats, 1 + kSkin);
+  const Run like_reach = hn::Set(floats, 2 * own.radius) * skin;
+  const Run deepest = hn::Set(floats, kDeepestOverlap * own.radius);
+  const Run skin_share = hn::Set(floats, kSkin / (1 + kSkin));
 
   for (size_t k = 0, count = block.active_count, begin = block.begin; k < count; ++k) {
     const size_t i = block.active[k];
@@ -117,43 +128,43 @@ HWY_INLINE void add_moves(const CrowdGrid& grid, const Layer& own, const Layer& 
       for (int32_t s = 0; s < strips; ++s) near += last[s * columns] - first[s * columns];
       if (near == 0) continue;
     }
-    Ints sum = hn::Zero(kInts);
+    auto sum = hn::Zero(ints);
     size_t pressed = 0;
 #pragma GCC unroll 2
     for (int32_t strip = 0; strip < strips; ++strip, first += columns, last += columns) {
       size_t run = *first;
       auto left = static_cast<int32_t>(*last - *first);
       do {
-        const Floats dx = all(x[place]) - hn::LoadU(kFloats, x + run);
-        const Floats dy = all(y[place]) - hn::LoadU(kFloats, y + run);
-        const Floats gap = hn::Sqrt(dx * dx + dy * dy + all(1e-20F));
-        const Floats further = all(way_left[place]) - hn::LoadU(kFloats, way_left + run);
-        const Floats share =
+        const Run dx = hn::Set(floats, x[place]) - hn::LoadU(floats, x + run);
+        const Run dy = hn::Set(floats, y[place]) - hn::LoadU(floats, y + run);
+        const Run gap = hn::Sqrt(dx * dx + dy * dy + hn::Set(floats, 1e-20F));
+        const Run further = hn::Set(floats, way_left[place]) - hn::LoadU(floats, way_left + run);
+        const Run share =
             half + hn::Min(hn::Max(further * yield_per_unit, least_yield), most_yield);
-        Floats reach = like_reach;
+        Run reach = like_reach;
         if constexpr (kMixed)
-          reach = (all(radius[place]) + hn::LoadU(kFloats, radius + run)) * skin;
-        Floats overlap = keep_first(left, hn::Max(reach - gap, all(0)));
-        pressed += hn::CountTrue(kFloats, overlap > reach * skin_share);
+          reach = (hn::Set(floats, radius[place]) + hn::LoadU(floats, radius + run)) * skin;
+        Run overlap = keep_first(floats, left, hn::Max(reach - gap, hn::Set(floats, 0)));
+        pressed += hn::CountTrue(floats, overlap > reach * skin_share);
         // Deep inside a far larger body, the move would not fit its half of the integer.
         if constexpr (!kOwnLayer) overlap = hn::Min(overlap, deepest);
-        Floats scale;
+        Run scale;
         if constexpr (kMixed) {
-          const Floats theirs = share * hn::LoadU(kFloats, mass + run);
-          const Floats both = theirs + (whole - share) * all(mass[place]);
+          const Run theirs = share * hn::LoadU(floats, mass + run);
+          const Run both = theirs + (whole - share) * hn::Set(floats, mass[place]);
           scale = overlap * (theirs * whole) / (gap * both);
         } else {
           scale = overlap * share / gap;
         }
-        sum = sum + packed(dx * scale, dy * scale);
-        run += hn::Lanes(kFloats);
-        left -= static_cast<int32_t>(hn::Lanes(kFloats));
+        sum = sum + packed(floats, dx * scale, dy * scale);
+        run += hn::Lanes(floats);
+        left -= static_cast<int32_t>(hn::Lanes(floats));
       } while (HWY_UNLIKELY(left > 0));
     }
     // Its own layer holds the body itself.
     block.squeeze[i] = static_cast<uint8_t>(kOwnLayer ? std::max<size_t>(pressed, 1) - 1
                                                       : pressed + block.squeeze[i]);
-    const auto total = static_cast<uint32_t>(hn::GetLane(hn::SumOfLanes(kInts, sum)));
+    const auto total = static_cast<uint32_t>(hn::GetLane(hn::SumOfLanes(ints, sum)));
     block.move[i] = static_cast<int32_t>(kOwnLayer ? total : total + block.move[i]);
   }
 }
