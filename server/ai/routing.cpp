@@ -142,6 +142,9 @@ bool Router::route(Horde& horde) {
       const uint32_t coming = due[std::min(turn + kPrefetchAhead, count - 1)];
 #pragma GCC unroll 16
       for (const void* cell : routing_columns(horde, coming)) __builtin_prefetch(cell);
+      const uint32_t next = due[std::min(turn + 1, count - 1)];
+      if (!kinds_[horde.kind[next]].build.flying)
+        field_of(horde, next).prefetch(horde.position(next));
       const uint32_t i = due[turn];
       if (!horde.is_pushed(i) && ++looks > kMostLooks) continue;
       const Outcome outcome = route_one(horde, i);

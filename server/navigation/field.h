@@ -53,6 +53,14 @@ class Field {
 
   // These may run on several threads at once. Asking is what keeps a field growing.
   Bearing locate(Vec2 position, float radius, const TargetWatch& watch) const;
+  // Starts to fetch what `locate` will read.
+  [[gnu::always_inline]] void prefetch(Vec2 position) const {
+    const Cell cell = grid().cell_of(position);
+    __builtin_prefetch(&grid().node(cell));
+    for (const Generation* generation : newest_first_) {
+      if (generation != nullptr && generation->started != 0) generation->sweep.prefetch(cell);
+    }
+  }
   // After `locate` has failed: whether it is because no target can be reached from there.
   bool is_conclusive() const { return conclusive_; }
 

@@ -116,6 +116,9 @@ uint32_t Sweep::grow(const NavGrid& grid, uint32_t budget, float horizon) {
     }
     const Cell cell = bucket[next_in_bucket_++];
     --waiting_;
+    const Cell coming = bucket[std::min(next_in_bucket_ + 3, bucket.size() - 1)];
+    prefetch(coming);
+    __builtin_prefetch(&grid.node(coming));
     const size_t slot = slot_of(cell);
     if (std::signbit(distances_[slot])) continue;
     distances_[slot] = -distances_[slot];

@@ -33,6 +33,11 @@ class Sweep {
     return std::signbit(held) ? -held : kUnreached;
   }
   TargetSlot target_at(Cell cell) const { return targets_[slot_of(cell)]; }
+  // Inlined by force, as g++ drops a call that only prefetches.
+  [[gnu::always_inline]] void prefetch(Cell cell) const {
+    __builtin_prefetch(&distances_[slot_of(cell)]);
+    __builtin_prefetch(&targets_[slot_of(cell)]);
+  }
 
  private:
   static constexpr int kTileBits = 4;
