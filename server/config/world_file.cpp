@@ -106,7 +106,8 @@ LoadedWorld with_default_horde(LoadedLevel loaded, const std::string& file) {
       std::clamp(size.x * size.y / kSquareUnitsPerEnemy, 1.0F, kLargestDefaultHorde));
   Rules rules{.kinds = {{.name = "grunt"}}, .spawns = {{.count = count}}};
   loaded.notes.push_back("no world file: spawning " + std::to_string(count) +
-                         " harmless enemies of the kind \"grunt\"");
+                         (count == 1 ? " harmless enemy" : " harmless enemies") +
+                         " of the kind \"grunt\"");
   return {.stage = make_stage(std::move(loaded.level), std::move(rules), file),
           .notes = std::move(loaded.notes),
           .warnings = std::move(loaded.warnings)};

@@ -71,6 +71,9 @@ class PlaceFinder {
     for (const Door& door : level_.doors) {
       if (!door.open) closed.push_back(door.name);
     }
+    // A door may have several leaves.
+    std::ranges::sort(closed);
+    closed.erase(std::unique(closed.begin(), closed.end()), closed.end());
     if (!closed.empty())
       loaded_.notes.push_back("doors that are closed, and solid until opened: " + listed(closed));
     if (!not_doors_.empty()) {
