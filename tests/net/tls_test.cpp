@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 #include <openssl/err.h>
-#include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <unistd.h>
 
@@ -8,6 +7,7 @@
 #include <filesystem>
 
 #include "net/guests.h"
+#include "net/identity.h"
 
 namespace throng {
 namespace {
@@ -16,31 +16,6 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::StartsWith;
 using testing::ThrowsMessage;
-
-// Writes NAME.key and a self-signed NAME.crt for localhost.
-void make_identity(const std::string& name) {
-  EVP_PKEY* key = EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256");
-  X509* certificate = X509_new();
-  X509_gmtime_adj(X509_getm_notBefore(certificate), -3600);
-  X509_gmtime_adj(X509_getm_notAfter(certificate), 3600);
-  X509_NAME* subject = X509_NAME_new();
-  X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_ASC,
-                             reinterpret_cast<const unsigned char*>("localhost"), -1, -1, 0);
-  X509_set_subject_name(certificate, subject);
-  X509_set_issuer_name(certificate, subject);
-  X509_NAME_free(subject);
-  X509_set_pubkey(certificate, key);
-  X509_sign(certificate, key, EVP_sha256());
-
-  BIO* file = BIO_new_file((name + ".crt").c_str(), "w");
-  PEM_write_bio_X509(file, certificate);
-  BIO_free(file);
-  file = BIO_new_file((name + ".key").c_str(), "w");
-  PEM_write_bio_PrivateKey(file, key, nullptr, nullptr, 0, nullptr, nullptr);
-  BIO_free(file);
-  X509_free(certificate);
-  EVP_PKEY_free(key);
-}
 
 // A verifying client, joined to a Line.
 class TlsClient {
@@ -85,8 +60,8 @@ class Tls : public testing::Test {
  protected:
   Tls() {
     fs::create_directories(folder);
-    make_identity(folder / "ours");
-    make_identity(folder / "other");
+    write_identity(folder / "ours.crt", folder / "ours.key", "DNS:localhost");
+    write_identity(folder / "other.crt", folder / "other.key", "DNS:localhost");
   }
   ~Tls() override { fs::remove_all(folder); }
 
