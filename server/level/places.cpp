@@ -67,15 +67,13 @@ class PlaceFinder {
       loaded_.notes.push_back("starts: " + with_commas(level_.starts.size()) + ", from " +
                               in_quotes(start_source_));
     }
-    std::vector<std::string> closed;
+    std::set<std::string> closed;  // A door may have several leaves.
     for (const Door& door : level_.doors) {
-      if (!door.open) closed.push_back(door.name);
+      if (!door.open) closed.insert(door.name);
     }
-    // A door may have several leaves.
-    std::ranges::sort(closed);
-    closed.erase(std::unique(closed.begin(), closed.end()), closed.end());
     if (!closed.empty())
-      loaded_.notes.push_back("doors that are closed, and solid until opened: " + listed(closed));
+      loaded_.notes.push_back("doors that are closed, and solid until opened: " +
+                              listed({closed.begin(), closed.end()}));
     if (!not_doors_.empty()) {
       loaded_.notes.push_back(
           R"(not doors, unless given the class "door" and a property "open": )" +

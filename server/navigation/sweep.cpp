@@ -8,6 +8,8 @@ namespace {
 
 // Below 1, so that a cell is always further than the one that it was reached from.
 constexpr float kMostLag = 0.99F;
+// In cells. With many targets, those of one bucket lie far apart.
+constexpr size_t kPrefetchAhead = 3;
 
 }  // namespace
 
@@ -116,7 +118,7 @@ uint32_t Sweep::grow(const NavGrid& grid, uint32_t budget, float horizon) {
     }
     const Cell cell = bucket[next_in_bucket_++];
     --waiting_;
-    const Cell coming = bucket[std::min(next_in_bucket_ + 3, bucket.size() - 1)];
+    const Cell coming = bucket[std::min(next_in_bucket_ + kPrefetchAhead, bucket.size() - 1)];
     prefetch(coming);
     __builtin_prefetch(&grid.node(coming));
     const size_t slot = slot_of(cell);

@@ -1,9 +1,5 @@
 # The schema for the example director.
 set(schema ${PROJECT_SOURCE_DIR}/proto/throng/v1)
-find_package(Protobuf CONFIG QUIET)
-if(NOT Protobuf_FOUND)
-  find_package(Protobuf REQUIRED)
-endif()
 add_custom_command(
   OUTPUT throng_pb2.py
   COMMAND ${THRONG_PYTHON_PROTOC} -I${schema} --python_out=${CMAKE_CURRENT_BINARY_DIR} throng.proto
